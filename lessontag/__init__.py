@@ -1,0 +1,1 @@
+"""Lessontag's core: reading, language, curricula, tagging and the catalogue."""

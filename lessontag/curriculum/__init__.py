@@ -1,0 +1,1 @@
+"""Chapter > section > point trees: the model, reading them from files, and the built-in ones."""

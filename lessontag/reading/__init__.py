@@ -1,0 +1,1 @@
+"""Bytes to documents of located passages. One module a format family."""

@@ -1,0 +1,67 @@
+"""Reading in a child process, so that a file which hangs or kills its reader fails alone."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from multiprocessing.connection import Connection
+from pathlib import Path
+from threading import Event
+
+from lessontag.errors import TooSlowError, UnreadableError
+from lessontag.reading.document import Document, Passage
+
+
+class CappedReader:
+    """Keeps one child for many files, and starts another when it dies."""
+
+    def __init__(self, memory_mb: int, stopping: Event | None = None) -> None:
+        self._memory_mb = memory_mb
+        self._stopping = stopping or Event()
+        self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
+
+    def read(self, path: Path, filename: str, encoding: str | None, seconds: float) -> Document:
+        """Raises `InterruptedError` if `stopping` is set while the file is being read."""
+        channel = self.start()
+        deadline = time.monotonic() + seconds
+        try:
+            channel.send_bytes(json.dumps([str(path), filename, encoding, seconds]).encode())
+            while not channel.poll(0.1):
+                if self._stopping.is_set():
+                    self.close()
+                    raise InterruptedError
+                if time.monotonic() > deadline:
+                    self.close()
+                    raise TooSlowError(f"Reading the file took too long: the limit is {seconds:g} seconds.")
+            reply = json.loads(channel.recv_bytes())
+        except (EOFError, ConnectionError):
+            self.close()
+            raise UnreadableError(
+                f"The file stopped its reader: it is damaged, or needs more than {self._memory_mb} MB of memory."
+            ) from None
+        if "error" in reply:
+            raise UnreadableError(reply["error"])
+        return Document(tuple(Passage(**passage) for passage in reply["passages"]), reply["notice"])
+
+    def start(self) -> Connection:
+        if self._child and self._child[0].poll() is not None:
+            self.close()
+        if self._child is None:
+            ours, theirs = socket.socketpair()
+            with theirs:
+                # -P: a module in the working folder must not stand in for a library.
+                command = [sys.executable, "-P", "-m", "lessontag.reading.child", str(self._memory_mb)]
+                process = subprocess.Popen(
+                    command, stdin=theirs, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, process_group=0
+                )
+            self._child = process, Connection(ours.detach())
+        return self._child[1]
+
+    def close(self) -> None:
+        if self._child:
+            process, channel = self._child
+            self._child = None
+            process.kill()
+            process.wait()
+            channel.close()

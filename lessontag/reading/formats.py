@@ -1,0 +1,75 @@
+"""Choosing a file's reader: by its content first, since names are often wrong."""
+
+import mimetypes
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import PurePath
+
+import anydoc
+
+from lessontag.errors import UnreadableError
+from lessontag.reading.document import MOST_CHARACTERS, Document, tidy
+from lessontag.reading.markup import read_html, read_markdown
+from lessontag.reading.office import read_office
+from lessontag.reading.pdf import read_pdf
+from lessontag.reading.plain import read_plain
+
+# Formats with no signature, by extension. Any other file that decodes is plain text.
+_TEXT_READERS: dict[str, Callable[[bytes, str | None], Document]] = {
+    ".html": read_html,
+    ".htm": read_html,
+    ".xhtml": read_html,
+    ".md": read_markdown,
+    ".markdown": read_markdown,
+    ".txt": read_plain,
+    ".csv": read_plain,
+}
+_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html)", re.IGNORECASE)
+_ARCHIVE = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b", b"Rar!\x1a", b"7z\xbc\xaf")
+_OLE = b"\xd0\xcf\x11\xe0"
+_SUPPORTED = "Word, PowerPoint, Excel, OpenDocument, PDF, RTF, EPUB, HTML, Markdown and plain text"
+
+
+def read_document(data: bytes, filename: str, encoding: str | None = None) -> Document:
+    """The text of a file, or an `UnreadableError` that names the cause."""
+    if not data:
+        raise UnreadableError("The file is empty.")
+    try:
+        document = _read(data, PurePath(filename).suffix.lower(), encoding)
+    except anydoc.EncryptedError:
+        raise UnreadableError("The file is encrypted. Save a copy without its password.") from None
+    except anydoc.ResourceLimitError as error:
+        raise UnreadableError(f"The file is too large or too deeply nested to read ({error}).") from None
+    except anydoc.ConvertError as error:
+        raise UnreadableError(f"The file is damaged ({error}). Save or export it again.") from None
+    if sum(len(passage.text) for passage in document.passages) > MOST_CHARACTERS:
+        raise UnreadableError(f"The file's text is too large: the limit is {MOST_CHARACTERS:,} characters.")
+    passages = tuple(replace(passage, text=text) for passage in document.passages if (text := tidy(passage.text)))
+    if not passages:
+        raise UnreadableError("The file is empty: it holds no text.")
+    return replace(document, passages=passages)
+
+
+def _read(data: bytes, extension: str, encoding: str | None) -> Document:
+    kind = anydoc.format_from_bytes(data)
+    if kind is None:
+        if _HTML.match(data):
+            return read_html(data, encoding)
+        if extension not in _TEXT_READERS:
+            # An encrypted Office file is an OLE container with no mark of its kind.
+            kind = "docx" if data.startswith(_OLE) else anydoc.format_from_extension(extension)
+    if kind is not None:
+        return read_pdf(data) if kind == "pdf" else read_office(data, kind)
+    if unsupported := _unsupported_kind(data, extension):
+        raise UnreadableError(f"The file is {unsupported}, an unsupported format. Lessontag reads {_SUPPORTED}.")
+    return _TEXT_READERS.get(extension, read_plain)(data, encoding)
+
+
+def _unsupported_kind(data: bytes, extension: str) -> str | None:
+    if data.startswith(_ARCHIVE):
+        return "an archive or a course package"
+    if extension not in _TEXT_READERS and data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<?xml"):
+        return "XML"
+    family = mimetypes.types_map.get(extension, "").partition("/")[0]
+    return {"image": "a picture", "audio": "a sound recording", "video": "a video"}.get(family)

@@ -1,0 +1,1 @@
+"""An analysis to labels: subject, age and knowledge points, with their training and evaluation."""
