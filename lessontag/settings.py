@@ -39,6 +39,10 @@ class Settings(BaseSettings):
         return tuple(str(ip_network(name, strict=False)) for name in names)
 
     @property
+    def embedded_database(self) -> Path:
+        return self.home / "catalogue.db"
+
+    @property
     def path_prefix(self) -> str:
         """The public address's sub-path, without a trailing slash."""
         return urlsplit(self.public_url or "").path.rstrip("/")

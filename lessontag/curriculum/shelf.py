@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lessontag.curriculum.national import built_in, built_in_names, language_of
+from lessontag.curriculum.national import built_in, built_in_for, built_in_names
 from lessontag.curriculum.subjects import SUBJECTS
 from lessontag.curriculum.tree import Curriculum, Point
 from lessontag.errors import InvalidError
@@ -12,6 +12,7 @@ class Shelf:
     def __init__(self, own: Iterable[Curriculum] = (), switched_off: Iterable[str] = ()) -> None:
         self.own = {curriculum.name: curriculum for curriculum in own}
         self.switched_off = frozenset(switched_off)
+        self._chosen: dict[tuple[str, str], list[Curriculum]] = {}
 
     def names(self) -> list[str]:
         return [*self.own, *(name for name in built_in_names() if name not in self.own)]
@@ -27,10 +28,14 @@ class Shelf:
             return built_in(name)
         raise InvalidError(f"There is no curriculum called '{name}'. `lessontag curriculum list` names them.")
 
-    def in_use(self, language: str) -> list[Curriculum]:
-        """The curricula that may give points to a text in this language."""
-        names = [*self.own, *(n for n in built_in_names() if language_of(n) == language and n not in self.own)]
-        return [self.get(name) for name in names if name not in self.switched_off]
+    def for_text(self, language: str, subject: str) -> list[Curriculum]:
+        """A school's own curriculum for a subject replaces the built-in ones for it."""
+        if (language, subject) not in self._chosen:
+            names = [name for name in self.own if name not in self.switched_off]
+            if not any(subject in self.own[name].subjects for name in names):
+                names += [name for name in built_in_for(language, subject) if name not in self.switched_off]
+            self._chosen[language, subject] = [self.get(name) for name in names]
+        return self._chosen[language, subject]
 
     def point(self, reference: str) -> tuple[Curriculum, Point]:
         """Look up `CURRICULUM:ID`."""

@@ -29,7 +29,6 @@ class Curriculum:
     name: str
     points: tuple[Point, ...]
     built_in: bool = False
-    language: str | None = None
 
     @cached_property
     def by_id(self) -> dict[str, Point]:

@@ -11,6 +11,8 @@ from lessontag.language.terms import UNSPACED, other_terms, runs, segment, term
 # Raise this when the same text would give other terms: stored resources are then indexed again.
 ANALYSIS_VERSION = 1
 
+_LONGEST_HEADING = 80
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -41,6 +43,12 @@ class Analysis:
         if self.runs is self.words:
             return f" {' '.join(self.terms)} "
         return f" {' '.join([run if UNSPACED.match(run) else term(run) for run in self.runs])} "
+
+    @property
+    def heading_end(self) -> int:
+        """Where in `line` the text's first line ends, if that is a heading and not the whole text; else 0."""
+        end = self.folded.find("\n", 0, _LONGEST_HEADING)
+        return len(phrase_key(self.folded[:end])) if end > 0 else 0
 
     def index_counts(self) -> Counter[str]:
         """How often each term occurs that the text should be found by."""

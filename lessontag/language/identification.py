@@ -12,9 +12,14 @@ SUPPORTED = ("zh", "ru", "en")
 _SAMPLE_WORDS = 300
 _HAN = re.compile(f"[{chinese.HAN}]")
 _KANA = re.compile("[\u3041-\u30fa]")
+_OTHER_SCRIPT = re.compile("[\u0530-\u1dff\u3041-\u30fa\uac00-\ud7af]")
+_LEAST_TO_JUDGE = 4
+_TEX = frozenset("frac dfrac sqrt mathrm mathbf left right quad cdot times text alpha beta gamma delta theta".split())
 _NOT_RUSSIAN = re.compile("[\u0450-\u052f]")
 # English function words that are not also common in a neighbouring language.
-_ONLY_ENGLISH = english.FUNCTION_WORDS - set("a an in on at for to as is was i he we me no do so her had all will of".split())
+_ONLY_ENGLISH = english.FUNCTION_WORDS - set(
+    "a an in on at for to as is was i he we me no do so her had all will of".split()
+)
 # An English lesson explained in Chinese or Russian can be nine parts English.
 _EXPLAINING_SHARE = 0.08
 
@@ -33,7 +38,7 @@ def identify(words: list[str]) -> str:
     if len(words) > _SAMPLE_WORDS:
         step, size = len(words) // 8, _SAMPLE_WORDS // 8
         words = [word for start in range(0, 8 * step, step) for word in words[start : start + size]]
-    sample = [word for word in words if word.isalpha()]
+    sample = [word for word in words if word.isalpha() and word not in _TEX]
     joined = " ".join(sample)
     if not joined.isascii():
         han = [word for word in sample if _HAN.match(word)]
@@ -42,11 +47,12 @@ def identify(words: list[str]) -> str:
             return "ja"
         if max(len(han), len(cyrillic)) > _EXPLAINING_SHARE * len(sample):
             return "zh" if len(han) >= 2 * len(cyrillic) else _cyrillic_language(cyrillic)
+    is_latin = not _OTHER_SCRIPT.search(joined)
     if sum(map(_ONLY_ENGLISH.__contains__, sample)) >= 0.08 * len(sample):
         return "en"
-    # Single letters and pairs are mostly algebra, which belongs to no language.
-    if joined.isascii() and sum(len(word) > 3 for word in sample) < 3:
-        return "en"
+    # Short words are mostly algebra, and a few long ones are names: neither shows a language.
+    if len({word for word in sample if len(word) > 3 or not word.isascii()}) < _LEAST_TO_JUDGE and is_latin:
+        return "zh" if _HAN.search(joined) else "en"
     return _judge(joined, "en")
 
 

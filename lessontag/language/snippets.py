@@ -63,9 +63,7 @@ def _best_place(text: str, query: Sequence[QueryWord]) -> int:
     return place
 
 
-def _blocks_with_hits(
-    text: str, query: Sequence[QueryWord]
-) -> Iterator[tuple[int, str, list[tuple[int, str]]]]:
+def _blocks_with_hits(text: str, query: Sequence[QueryWord]) -> Iterator[tuple[int, str, list[tuple[int, str]]]]:
     for start in range(0, len(text), _BLOCK):
         folded = fold(text[start : start + _BLOCK + _LEAD])
         hits = [(at, word.word) for word in query for at, _ in islice(_matches(folded, word), 10)]

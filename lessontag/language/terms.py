@@ -30,10 +30,11 @@ class _Terms(dict[str, str]):
             return word[:LONGEST_WORD]
         if len(self) >= _CACHED_WORDS:
             self.clear()
+        found = word
         if is_cyrillic(word):
             found = russian.lemmas(word)[0]
-        else:
-            found = english.stem(word) if word.isascii() else word
+        elif word.isascii():
+            found = english.stem(word)
         self[word] = found
         return found
 

@@ -53,7 +53,11 @@ class CappedReader:
                 # -P: a module in the working folder must not stand in for a library.
                 command = [sys.executable, "-P", "-m", "lessontag.reading.child", str(self._memory_mb)]
                 process = subprocess.Popen(
-                    command, stdin=theirs, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, process_group=0
+                    command,
+                    stdin=theirs.fileno(),
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    process_group=0,
                 )
             self._child = process, Connection(ours.detach())
         return self._child[1]

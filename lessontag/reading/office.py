@@ -37,6 +37,5 @@ def _marker(family: str, number: int) -> str:
 def _inline_text(inlines: Iterable[anydoc.Inline]) -> str:
     """Pictures' descriptions are left out: in real files they are mostly paths on the author's disk."""
     return "".join(
-        "\n" if inline.kind == "line_break" else inline.text or _inline_text(inline.content or [])
-        for inline in inlines
+        "\n" if inline.kind == "line_break" else inline.text or _inline_text(inline.content or []) for inline in inlines
     )

@@ -1,0 +1,47 @@
+PYTHON ?= python3
+CORPORA ?= ../shared/corpora
+BIN := .venv/bin
+
+.PHONY: run demo test lint models bench lock
+
+run: .venv/run.stamp  ## Start the service on the embedded defaults
+	@exec $(BIN)/lessontag serve $(ARGS)
+
+demo: .venv/run.stamp  ## Add the sample lessons
+	@$(BIN)/lessontag demo
+
+test: lint  ## Lint, then run every test
+	@sh tests/install-servers.sh
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+models: .venv/run.stamp  ## Rebuild the shipped models
+	OPENBLAS_NUM_THREADS=1 $(BIN)/lessontag build-models $(CORPORA)/open
+
+bench: .venv/dev.stamp  ## Time Lessontag beside a plain pipeline
+	@sh tests/install-servers.sh
+	$(BIN)/python -m benchmarks $(CORPORA) $(ARGS)
+
+lock:  ## Pin the dependencies again; needs uv
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.lock
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev \
+		-c requirements.lock -o requirements-dev.lock
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Lessontag needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/run.stamp: requirements.lock pyproject.toml | $(BIN)/pip
+	@echo "Installing Lessontag into .venv. The first time takes a minute or two."
+	@$(BIN)/pip install -q --disable-pip-version-check -r requirements.lock
+	@$(BIN)/pip install -q --disable-pip-version-check --no-deps -e .
+	@touch $@
+
+.venv/dev.stamp: requirements-dev.lock .venv/run.stamp
+	$(BIN)/pip install -q --disable-pip-version-check -r requirements-dev.lock
+	@touch $@

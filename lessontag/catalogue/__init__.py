@@ -1,0 +1,1 @@
+"""What is stored: tables, resources, labels, jobs, search and files."""

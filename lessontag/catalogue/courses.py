@@ -1,0 +1,61 @@
+"""Sources and their courses. Both come into being when first named."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, Table, select, update
+
+from lessontag.ages import AgeRange
+from lessontag.catalogue.access import Actor, can_use_course
+from lessontag.catalogue.database import upsert
+from lessontag.catalogue.tables import courses, sources
+from lessontag.errors import ForbiddenError
+
+LOCAL_SOURCE = "local"
+
+
+@dataclass(frozen=True)
+class Course:
+    name: str
+    title: str | None
+    ages: AgeRange | None
+
+
+def source_id(connection: Connection, name: str) -> int:
+    return _find_or_add(connection, sources, name=name)
+
+
+def course_id(connection: Connection, source: int, name: str) -> int:
+    return _find_or_add(connection, courses, source_id=source, name=name)
+
+
+def usable_course_id(connection: Connection, actor: Actor, source: int, name: str) -> int:
+    """A course that the actor may put resources in. An author's slip of the pen makes no new course."""
+    found = _find(connection, courses, source_id=source, name=name)
+    if found is None and actor.role != "author":
+        found = course_id(connection, source, name)
+    if found is None or not can_use_course(actor, found):
+        raise ForbiddenError(f"You are not a member of the course '{name}'. An admin can invite you to it.")
+    return found
+
+
+def course_names(connection: Connection, actor: Actor) -> list[str]:
+    """The courses that the actor is a member of."""
+    query = select(courses.c.name).where(courses.c.id.in_(actor.course_ids)).order_by(courses.c.name)
+    return list(connection.scalars(query))
+
+
+def describe_course(connection: Connection, course: int, title: str | None, ages: AgeRange | None) -> None:
+    """Set what tagging knows about a course: its full name and its pupils' ages."""
+    values = {"title": title, "age_min": ages and ages.min, "age_max": ages and ages.max}
+    connection.execute(update(courses).where(courses.c.id == course).values(values))
+
+
+def _find(connection: Connection, table: Table, **values: object) -> int | None:
+    found: int | None = connection.scalar(select(table.c.id).filter_by(**values))
+    return found
+
+
+def _find_or_add(connection: Connection, table: Table, **values: object) -> int:
+    while (found := _find(connection, table, **values)) is None:
+        connection.execute(upsert(connection, table).values(values).on_conflict_do_nothing())
+    return found

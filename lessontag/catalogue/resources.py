@@ -1,0 +1,168 @@
+"""Reading, changing, correcting and deleting a resource."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path, PurePath
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Connection, and_, case, delete, exists, func, select, update
+
+from lessontag.catalogue import jobs, tables
+from lessontag.catalogue.access import Actor, can_change, can_see
+from lessontag.catalogue.courses import usable_course_id
+from lessontag.catalogue.fulltext import index_of
+from lessontag.catalogue.labels import Choice, as_labels, corrected, load_rows, search_columns, store_rows
+from lessontag.catalogue.store import Catalogue
+from lessontag.catalogue.tables import courses, files, resources, sources, texts
+from lessontag.errors import ForbiddenError, InvalidError, NotFoundError
+from lessontag.tagging.labels import AgeLabel, PointLabel, SubjectLabel
+
+State = Literal["queued", "working", "tagged", "failed"]
+
+_TITLE_LENGTH = 80
+# Details that the labels or the index depend on.
+_TAGGED_FROM = {"title", "author", "publication", "curriculum", "course_id"}
+
+_claimed = exists().where(tables.jobs.c.resource_id == resources.c.id, tables.jobs.c.token.is_not(None))
+STATE: ColumnElement[str] = case((and_(resources.c.status == "queued", _claimed), "working"), else_=resources.c.status)
+
+
+@dataclass(frozen=True)
+class Resource:
+    id: int
+    status: State
+    error: str | None
+    notice: str | None
+    title: str
+    source: str
+    external_id: str | None
+    course: str | None
+    shared: bool
+    author: str | None
+    publication: str | None
+    url: str | None
+    curriculum: str | None
+    filename: str | None
+    size: int | None
+    created_at: datetime
+    updated_at: datetime
+    language: str | None
+    subject: SubjectLabel | None
+    age: AgeLabel | None
+    points: tuple[PointLabel, ...]
+
+
+def get_resource(catalogue: Catalogue, actor: Actor, resource_id: int) -> Resource:
+    with catalogue.database.reading() as connection:
+        found = load_resources(catalogue, connection, actor, [resource_id])
+    if not found:
+        raise _missing(resource_id)
+    return found[0]
+
+
+def load_resources(catalogue: Catalogue, connection: Connection, actor: Actor, ids: Sequence[int]) -> list[Resource]:
+    """Those that the actor may see, in the order given."""
+    untitled = and_(resources.c.title.is_(None), resources.c.filename.is_(None))
+    opening = select(func.substr(texts.c.text, 1, _TITLE_LENGTH)).where(texts.c.resource_id == resources.c.id)
+    query = (
+        select(resources, STATE.label("state"), files.c.size, sources.c.name.label("source"))
+        .add_columns(courses.c.name.label("course"), case((untitled, opening.scalar_subquery())).label("opening"))
+        .select_from(resources.join(sources).outerjoin(courses, courses.c.id == resources.c.course_id).outerjoin(files))
+        .where(resources.c.id.in_(ids), can_see(actor))
+    )
+    rows = {row.id: row for row in connection.execute(query)}
+    label_rows, shelf = load_rows(connection, rows), catalogue.shelf(connection)
+    return [
+        _resource(rows[key], vars(as_labels(label_rows[key], rows[key].language, shelf))) for key in ids if key in rows
+    ]
+
+
+def original(catalogue: Catalogue, actor: Actor, resource_id: int) -> tuple[str, Path | str]:
+    """The file's name and where it is kept; for a resource that was sent as text, a name and that text."""
+    query = select(resources.c.filename, resources.c.file_digest).where(resources.c.id == resource_id, can_see(actor))
+    with catalogue.database.reading() as connection:
+        if (row := connection.execute(query).first()) is None:
+            raise _missing(resource_id)
+        if row.file_digest:
+            return row.filename, catalogue.files.path(row.file_digest)
+        return f"{resource_id}.txt", connection.execute(
+            select(texts.c.text).filter_by(resource_id=resource_id)
+        ).scalar_one()
+
+
+def change_details(catalogue: Catalogue, actor: Actor, resource_id: int, changes: Mapping[str, Any]) -> None:
+    """Set details, `course` or `shared`; None clears one. What tagging depends on queues the resource again."""
+    with catalogue.database.writing() as connection:
+        row = _lock(connection, actor, resource_id)
+        values = dict(changes)
+        if "course" in values:
+            course = values.pop("course")
+            values["course_id"] = course and usable_course_id(connection, actor, row.source_id, course)
+        if values.get("curriculum"):
+            catalogue.shelf(connection).get(values["curriculum"])
+        values = {name: value for name, value in values.items() if value != getattr(row, name)}
+        if _TAGGED_FROM & values.keys():
+            values |= {"status": "queued", "error": None}
+            _requeue(connection, row)
+        if values:
+            connection.execute(update(resources).filter_by(id=resource_id).values(updated_at=time.time(), **values))
+
+
+def correct_labels(catalogue: Catalogue, actor: Actor, resource_id: int, confirm: Choice, reject: Choice) -> None:
+    with catalogue.database.writing() as connection:
+        _lock(connection, actor, resource_id)
+        shelf = catalogue.shelf(connection)
+        for choice in (confirm, reject):
+            if choice.subject is not None and choice.subject not in shelf.subjects():
+                raise InvalidError(f"'{choice.subject}' is not a subject. Choose from {', '.join(shelf.subjects())}.")
+            for reference in choice.points:
+                if shelf.point(reference)[1].retired and choice is confirm:
+                    raise InvalidError(f"The point '{reference}' is no longer in its curriculum.")
+        rows = corrected(load_rows(connection, [resource_id])[resource_id], confirm, reject, actor.id)
+        store_rows(connection, {resource_id: rows})
+        values = {"updated_at": time.time(), **search_columns(rows)}
+        connection.execute(update(resources).filter_by(id=resource_id).values(values))
+
+
+def delete_resource(catalogue: Catalogue, actor: Actor, resource_id: int) -> None:
+    """Remove it with its text, labels and job, and its file unless another resource has the same one."""
+    with catalogue.database.writing() as connection:
+        row = _lock(connection, actor, resource_id)
+        index_of(connection).remove(connection, [resource_id])
+        connection.execute(delete(resources).filter_by(id=resource_id))
+    if row.file_digest:
+        catalogue.files.release(catalogue.database, row.file_digest)
+
+
+def _lock(connection: Connection, actor: Actor, resource_id: int) -> Any:
+    query = select(resources, can_change(actor).label("allowed")).where(resources.c.id == resource_id, can_see(actor))
+    row = connection.execute(query.with_for_update()).first()
+    if row is None:
+        raise _missing(resource_id)
+    if not row.allowed:
+        raise ForbiddenError("Only an admin, an author of its course or the person who added it can change this.")
+    return row
+
+
+def _requeue(connection: Connection, row: Any) -> None:
+    size = connection.scalar(select(files.c.size).filter_by(digest=row.file_digest))
+    characters = connection.scalar(select(func.length(texts.c.text)).filter_by(resource_id=row.id))
+    queue = jobs.queue_for(size=size or 0, characters=characters or 0)
+    jobs.enqueue(connection, [jobs.Job(row.id, queue, jobs.Priority.UPLOAD)])
+
+
+def _missing(resource_id: int) -> NotFoundError:
+    return NotFoundError(f"There is no resource {resource_id} that you can see.")
+
+
+def _resource(row: Any, labels: dict[str, Any]) -> Resource:
+    values = {name: row._mapping.get(name) for name in Resource.__dataclass_fields__}
+    derived = {
+        "status": row.state,
+        "title": row.title or PurePath(row.filename or "").stem or (row.opening or "").partition("\n")[0],
+        "created_at": datetime.fromtimestamp(row.created_at, UTC),
+        "updated_at": datetime.fromtimestamp(row.updated_at, UTC),
+    }
+    return Resource(**values | derived | labels)

@@ -1,0 +1,122 @@
+"""Search: ranked full text, filters, facet counts and stable paging."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Select, false, func, literal, select
+
+from lessontag.catalogue import facets
+from lessontag.catalogue.access import Actor, can_see
+from lessontag.catalogue.filters import Filters, conditions
+from lessontag.catalogue.fulltext import index_of, score
+from lessontag.catalogue.resources import Resource, load_resources
+from lessontag.catalogue.store import Catalogue
+from lessontag.catalogue.tables import resources, texts
+from lessontag.errors import InvalidError
+from lessontag.language.query import QueryWord, parse_query
+from lessontag.language.snippets import Snippet, snippet
+
+MOST_COUNTED = 10_000
+_OPENING = 400
+
+
+@dataclass(frozen=True)
+class Search:
+    text: str = ""
+    filters: Filters = Filters()  # noqa: RUF009
+    suggested_ages: bool = False
+    """List the resources that the age filter leaves out, in place of those that it keeps."""
+    limit: int = 20
+    cursor: str | None = None
+
+
+@dataclass(frozen=True)
+class Hit(Resource):
+    snippet: Snippet
+
+
+@dataclass(frozen=True)
+class Page:
+    items: list[Hit]
+    total: int
+    total_exact: bool
+    """False when more than `MOST_COUNTED` match. Only the newest so many are then counted and ranked."""
+    facets: facets.Facets
+    suggested_age_left_out: int
+    """How many more would match the age filter if an age that is only suggested counted."""
+    next: str | None
+
+
+@dataclass(frozen=True)
+class _Cursor:
+    """The last result shown, and the newest resource that the first page could have held."""
+
+    newest: int
+    score: int
+    id: int
+
+    @classmethod
+    def parse(cls, text: str) -> "_Cursor":
+        if not re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,18}){2}", text):
+            raise InvalidError("The cursor is not one that a search gave as `next`.")
+        return cls(*map(int, text.split(".")))
+
+    def __str__(self) -> str:
+        return f"{self.newest}.{self.score}.{self.id}"
+
+
+def search(catalogue: Catalogue, actor: Actor, wanted: Search) -> Page:
+    words = parse_query(wanted.text)
+    cursor = _Cursor.parse(wanted.cursor) if wanted.cursor else None
+    with catalogue.database.reading() as connection:
+        shelf, index = catalogue.shelf(connection), index_of(connection)
+        query = select(resources.c.id).where(can_see(actor), *conditions(wanted.filters, shelf))
+        query = index.matching(query, words) if words else query.order_by(resources.c.id.desc())
+        if wanted.text.strip() and not words:
+            query = query.where(false())
+        if cursor:
+            query = query.where(resources.c.id <= cursor.newest)
+        left_out = 0
+        if wanted.filters.age:
+            left_out = 0 if wanted.suggested_ages else _count(connection, query.where(~resources.c.age_sure))
+            query = query.where(resources.c.age_sure != wanted.suggested_ages)
+
+        scored = query.with_only_columns(*facets.COLUMNS, score(index, words) if words else literal(0), resources.c.id)
+        found = connection.execute(scored.limit(MOST_COUNTED + 1)).all()
+        counted = found[:MOST_COUNTED]
+        if cursor and not words:
+            # Unranked results go on past those that are counted.
+            later = query.where(resources.c.id < cursor.id).limit(wanted.limit + 1)
+            ranking = [(0, key) for key in connection.scalars(later)]
+        else:
+            ranking = sorted(((row[-2], row[-1]) for row in counted), reverse=True)
+            if cursor:
+                ranking = [place for place in ranking if place < (cursor.score, cursor.id)]
+        shown = ranking[: wanted.limit]
+        more = len(ranking) > len(shown)
+        return Page(
+            items=_hits(catalogue, connection, actor, [key for _, key in shown], words),
+            total=len(counted),
+            total_exact=len(found) <= MOST_COUNTED,
+            facets=facets.count_facets(connection, shelf, counted),
+            suggested_age_left_out=left_out,
+            next=str(_Cursor(cursor.newest if cursor else found[0][-1], *shown[-1])) if more else None,
+        )
+
+
+def _count(connection: Connection, query: Select[Any]) -> int:
+    return connection.scalar(select(func.count()).select_from(query.order_by(None).limit(MOST_COUNTED).subquery())) or 0
+
+
+def _hits(
+    catalogue: Catalogue, connection: Connection, actor: Actor, ids: list[int], words: Sequence[QueryWord]
+) -> list[Hit]:
+    text = texts.c.text if words else func.substr(texts.c.text, 1, _OPENING)
+    stored = connection.execute(select(texts.c.resource_id, text).where(texts.c.resource_id.in_(ids)))
+    snippets = {key: snippet(found, words) for key, found in stored}
+    return [
+        Hit(**vars(resource), snippet=snippets.get(resource.id, Snippet("", ())))
+        for resource in load_resources(catalogue, connection, actor, ids)
+    ]

@@ -1,0 +1,184 @@
+"""The catalogue's tables. Times are seconds since the epoch. The full-text index is in `fulltext`."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pkey",
+        "fk": "%(table_name)s_%(column_0_name)s_fkey",
+        "uq": "%(table_name)s_%(column_0_N_name)s_key",
+        "ix": "%(table_name)s_%(column_0_N_name)s_index",
+    }
+)
+
+# SQLite numbers rows only in a column that is declared INTEGER.
+Id = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _owned_by(name: str, table: str) -> Column[Any]:
+    return Column(name, Id, ForeignKey(f"{table}.id", ondelete="CASCADE"), primary_key=True, autoincrement=False)
+
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+)
+
+courses = Table(
+    "courses",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("source_id", Id, ForeignKey("sources.id"), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("title", Text),
+    Column("age_min", Integer),
+    Column("age_max", Integer),
+    UniqueConstraint("source_id", "name"),
+)
+
+# A person or an API key.
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("source_id", Id, ForeignKey("sources.id"), nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+memberships = Table("memberships", metadata, _owned_by("account_id", "accounts"), _owned_by("course_id", "courses"))
+
+# Keys, invitations and browser sessions, as SHA-256 digests.
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("account_id", Id, ForeignKey("accounts.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("expires_at", Double),
+)
+
+files = Table(
+    "files",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("size", BigInteger, nullable=False),
+)
+
+resources = Table(
+    "resources",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("source_id", Id, ForeignKey("sources.id"), nullable=False),
+    Column("external_id", Text),
+    Column("course_id", Id, ForeignKey("courses.id"), index=True),
+    Column("owner_id", Id, ForeignKey("accounts.id"), nullable=False),
+    Column("shared", Boolean, nullable=False, default=False),
+    Column("title", Text),
+    Column("author", Text, index=True),
+    Column("publication", Text, index=True),
+    Column("url", Text),
+    Column("curriculum", Text),
+    Column("filename", Text),
+    Column("encoding", Text),
+    Column("file_digest", Text, ForeignKey("files.digest"), index=True),
+    Column("status", Text, nullable=False),  # queued, tagged or failed; `working` is a claimed job
+    Column("error", Text),
+    Column("notice", Text),
+    Column("language", Text),
+    Column("analysis_version", Integer),
+    Column("created_at", Double, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    # A copy of what the labels say, so that a search filters and counts with no join.
+    Column("subject", Text),
+    Column("age_min", Integer),
+    Column("age_max", Integer),
+    Column("age_sure", Boolean),
+    Column("points", Text),  # CURRICULUM:ID, one a line
+    UniqueConstraint("source_id", "external_id"),
+    sqlite_autoincrement=True,  # a deleted resource's id is never given to another
+)
+
+texts = Table("texts", metadata, _owned_by("resource_id", "resources"), Column("text", Text, nullable=False))
+
+labels = Table(
+    "labels",
+    metadata,
+    _owned_by("resource_id", "resources"),
+    Column("facet", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+    Column("status", Text, nullable=False),
+    Column("confidence", Double, nullable=False),
+    Column("evidence", JSON, nullable=False),
+    Column("model_version", Text),
+    Column("decided_by", Id, ForeignKey("accounts.id")),
+    Column("decided_at", Double),
+    Index(None, "value", "resource_id"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    _owned_by("resource_id", "resources"),
+    Column("queue", Text, nullable=False),
+    Column("priority", Integer, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("token", Text, index=True),
+    Column("lease_until", Double),
+    Column("queued_at", Double, nullable=False),
+    Index(None, "queue", "priority", "resource_id"),
+)
+
+# When each worker and sweeper was last alive.
+pulses = Table(
+    "pulses",
+    metadata,
+    Column("part", Text, primary_key=True),
+    Column("host", Text, primary_key=True),
+    Column("seen_at", Double, nullable=False),
+)
+
+# A school's own curricula, and the built-in ones that it has switched off or on.
+curricula = Table(
+    "curricula",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("enabled", Boolean, nullable=False),
+    Column("revision", Integer, nullable=False),
+)
+
+points = Table(
+    "points",
+    metadata,
+    _owned_by("curriculum_id", "curricula"),
+    Column("id", Text, primary_key=True),
+    Column("parent_id", Text),
+    Column("position", Integer, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("aliases", JSON, nullable=False),
+    Column("terms", JSON, nullable=False),
+    Column("subject", Text),
+    Column("age_min", Integer),
+    Column("age_max", Integer),
+    Column("retired", Boolean, nullable=False),
+)

@@ -1,0 +1,3 @@
+from lessontag.cli import main
+
+main(prog_name="lessontag")

@@ -1,0 +1,42 @@
+"""`lessontag evaluate`"""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+from lessontag.cli.opening import school_shelf
+from lessontag.errors import InvalidError
+
+
+@click.command("evaluate")
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--curriculum", help="Score knowledge points in this curriculum too.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def command(files: tuple[Path, ...], curriculum: str | None, as_json: bool) -> None:
+    """Score the current models on labelled records. Several files are pooled."""
+    from lessontag.tagging.evaluation import score
+    from lessontag.tagging.records import read_records
+    from lessontag.tagging.tagger import Tagger
+
+    shelf, tagger = school_shelf(), Tagger()
+    chosen = shelf.get(curriculum) if curriculum else None
+    records = [record for file in files for record in read_records(file)]
+    pairs = [
+        (
+            record,
+            tagger.tag(record.context.analyse(record.text), replace(record.context, curriculum=curriculum), shelf),
+        )
+        for record in records
+    ]
+    scores = asdict(score(pairs, chosen))
+    facets = {facet: found for facet, found in scores.items() if isinstance(found, dict)}
+    if not facets:
+        raise InvalidError("No record has a subject, an age or an audience to score. Points need --curriculum.")
+    if as_json:
+        click.echo(json.dumps(scores, ensure_ascii=False))
+        return
+    for facet, found in facets.items():
+        figures = (f"{name.replace('_', ' ')} {value:.3f}" for name, value in found.items() if isinstance(value, float))
+        click.echo(f"{facet:9}{found['records']:>6} records  {', '.join(figures)}")

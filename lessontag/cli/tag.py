@@ -1,0 +1,106 @@
+"""`lessontag tag`"""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from lessontag.cli.opening import school_shelf
+from lessontag.errors import LessontagError
+
+if TYPE_CHECKING:
+    from lessontag.tagging.context import Context
+    from lessontag.tagging.labels import AgeLabel, Labels, PointLabel, SubjectLabel
+
+
+@click.command("tag")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each input.")
+@click.option("--curriculum", help="Take knowledge points from this curriculum alone.")
+def command(paths: tuple[Path, ...], as_json: bool, curriculum: str | None) -> None:
+    """Tag files, folders or records (.jsonl, .jsonl.gz). Needs no server and stores nothing."""
+    from lessontag.tagging.labels import Labels
+    from lessontag.tagging.tagger import Tagger
+
+    shelf, tagger, failed = school_shelf(), Tagger(), False
+    if curriculum:
+        shelf.get(curriculum)
+    for name, found in _inputs(paths):
+        if isinstance(found, LessontagError):
+            failed = True
+            click.echo(f"{name}: {found}", err=True)
+            if as_json:
+                _print_json({"id": name, **vars(Labels()), "error": str(found)})
+            continue
+        text, context = found
+        labels = tagger.tag(context.analyse(text), replace(context, curriculum=curriculum), shelf)
+        if as_json:
+            _print_json({"id": name, **vars(labels)})
+        else:
+            click.echo(_describe(name, labels))
+    sys.exit(failed)
+
+
+def _inputs(paths: Iterable[Path]) -> Iterator[tuple[str | int, "tuple[str, Context] | LessontagError"]]:
+    """Each input's name with its text, or with the reason that it has none."""
+    from lessontag.reading.capped import CappedReader
+    from lessontag.settings import load_settings
+    from lessontag.tagging.context import Context
+    from lessontag.tagging.records import is_records_file, scan_records
+
+    settings = load_settings()
+    with closing(CappedReader(settings.read_memory_mb)) as reader:
+        for path in _files(paths):
+            name = click.format_filename(path)
+            try:
+                if is_records_file(path):
+                    for record in scan_records(path, with_labels=False):
+                        if isinstance(record, LessontagError):
+                            yield name, record
+                        else:
+                            yield record.id, (record.text, record.context)
+                else:
+                    document = reader.read(path, path.name, None, settings.read_seconds)
+                    if document.notice:
+                        click.echo(f"{name}: {document.notice}", err=True)
+                    yield name, (document.text, Context(filename=Path(name).name))
+            except LessontagError as error:
+                yield name, error
+
+
+def _files(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        for found in sorted(path.rglob("*")):
+            # Hidden files, and what Office and Windows leave beside documents.
+            hidden = any(part.startswith((".", "~$")) for part in found.relative_to(path).parts)
+            if found.is_file() and not hidden and found.name.lower() not in ("thumbs.db", "desktop.ini"):
+                yield found
+
+
+def _print_json(fields: dict[str, object]) -> None:
+    sys.stdout.write(json.dumps(fields, ensure_ascii=False, default=vars) + "\n")
+
+
+def _describe(name: str | int, labels: "Labels") -> str:
+    def line(facet: str, value: str, label: "SubjectLabel | AgeLabel | PointLabel") -> str:
+        why = f"  from: {', '.join(label.evidence)}" if label.evidence else ""
+        return f"  {facet:8}{value} ({label.status}, {label.confidence:.0%}){why}"
+
+    lines = [click.style(f"{name} [{labels.language or 'no text'}]", bold=True)]
+    if labels.subject and labels.age:
+        lines += [
+            line("subject", labels.subject.id, labels.subject),
+            line("age", str(labels.age.ages), labels.age),
+        ]
+    elif labels.language:
+        lines.append("  No labels: Lessontag tags Chinese, Russian and English.")
+    lines += [line("point", " > ".join((*point.path, point.name)), point) for point in labels.points]
+    return "\n".join(lines)

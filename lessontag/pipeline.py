@@ -1,0 +1,143 @@
+"""A worker's job: claim resources, read, analyse and tag them, and write the results."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import PurePath
+from threading import Event, Thread
+
+from lessontag.catalogue import jobs
+from lessontag.catalogue.fulltext import Entry, weigh
+from lessontag.catalogue.results import Result, Task, load_tasks, write_results
+from lessontag.catalogue.store import Catalogue
+from lessontag.curriculum.shelf import Shelf
+from lessontag.errors import TooSlowError, UnavailableError, UnreadableError
+from lessontag.language.analysis import analyse
+from lessontag.reading.capped import CappedReader
+from lessontag.tagging.context import Context
+from lessontag.tagging.labels import Labels
+from lessontag.tagging.tagger import Tagger
+
+log = logging.getLogger(__name__)
+
+# In the tagging queue a file gets this long before it is passed to the long queue.
+_QUICK_READ_SECONDS = 3
+# A batch that takes longer is written as far as it has got, so that a fresh upload gets its turn.
+_BATCH_SECONDS = 1
+_GAVE_UP = f"Tagging stopped {jobs.MOST_ATTEMPTS} times on this resource. The worker's log has the cause."
+
+
+class Pipeline:
+    def __init__(self, catalogue: Catalogue, wake: Callable[[jobs.Queue], None]) -> None:
+        self.stopping = Event()
+        self.tagger = Tagger()
+        self.reader = CappedReader(catalogue.settings.read_memory_mb, self.stopping)
+        self.catalogue, self._database, self._wake = catalogue, catalogue.database, wake
+
+    def drain(self, queue: jobs.Queue) -> None:
+        """Work until the queue is empty or `stopping` is set."""
+        is_first = True
+        while not self.stopping.is_set() and self.step(queue, call_others=is_first):
+            is_first = False
+
+    def step(self, queue: jobs.Queue, *, call_others: bool = False) -> bool:
+        """Do one claim's work. False if there was none."""
+        with self._database.writing() as connection:
+            claim = jobs.claim(connection, queue, self.catalogue.settings.lease_seconds)
+            if claim is None:
+                return False
+            tasks, shelf = load_tasks(connection, claim), self.catalogue.shelf(connection)
+        if call_others and (queue == "long" or len(tasks) == jobs.BATCH):
+            self._wake(queue)
+        try:
+            with self._renewing(claim):
+                self._work(queue, claim, tasks, shelf)
+        except UnavailableError:
+            raise
+        except Exception:
+            log.exception("Tagging failed for resources %s; each is tried again alone", claim.resource_ids)
+            with self._database.writing() as connection:
+                jobs.abandon(connection, claim.token)
+        return True
+
+    def _work(self, queue: jobs.Queue, claim: jobs.Claim, tasks: list[Task], shelf: Shelf) -> None:
+        results: dict[int, Result] = {}
+        too_long: list[int] = []
+        deadline = time.monotonic() + _BATCH_SECONDS
+        with suppress(InterruptedError):
+            for task in tasks:
+                gave_up = claim.attempts > jobs.MOST_ATTEMPTS
+                if result := _failure(task, _GAVE_UP) if gave_up else self._result(queue, task, shelf):
+                    results[task.resource_id] = result
+                else:
+                    too_long.append(task.resource_id)
+                if self.stopping.is_set() or time.monotonic() > deadline:
+                    break
+        with self._database.writing() as connection:
+            write_results(connection, claim.token, results, self.tagger.version)
+            if too_long:
+                jobs.give_back(connection, claim.token, too_long, "long")
+            if len(results) < len(tasks):
+                jobs.give_back(connection, claim.token)
+        if too_long:
+            self._wake("long")
+
+    def _result(self, queue: jobs.Queue, task: Task, shelf: Shelf) -> Result | None:
+        """None if the resource turns out to belong in the long queue."""
+        if task.text is not None:
+            return self._tag(task, shelf, task.text, task.notice if task.file_digest else None)
+        settings = self.catalogue.settings
+        seconds = settings.read_seconds if queue == "long" else min(settings.read_seconds, _QUICK_READ_SECONDS)
+        path = self.catalogue.files.path(task.file_digest or "")
+        try:
+            document = self.reader.read(path, task.filename or "", task.encoding, seconds)
+        except UnreadableError as error:
+            has_more_time = isinstance(error, TooSlowError) and seconds < settings.read_seconds
+            return None if has_more_time else _failure(task, str(error))
+        text = document.text
+        if queue != "long" and jobs.queue_for(characters=len(text)) == "long":
+            return None
+        return self._tag(task, shelf, text, document.notice)
+
+    def _tag(self, task: Task, shelf: Shelf, text: str, notice: str | None) -> Result:
+        course = task.course
+        context = Context(
+            title=task.title,
+            filename=task.filename,
+            course=(course.title or course.name) if course else None,
+            course_ages=course.ages if course else None,
+            curriculum=task.curriculum,
+        )
+        analysis = context.analyse(text)
+        labels = self.tagger.tag(analysis, context, shelf)
+        return Result(_entry(task, analysis.index_counts()), labels, text if task.text is None else None, notice)
+
+    @contextmanager
+    def _renewing(self, claim: jobs.Claim) -> Iterator[None]:
+        seconds, done = self.catalogue.settings.lease_seconds, Event()
+
+        def renew() -> None:
+            while not done.wait(seconds / 4):
+                with suppress(UnavailableError), self._database.writing() as connection:
+                    jobs.renew(connection, claim.token, seconds)
+
+        Thread(target=renew, daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
+
+
+def _entry(task: Task, counts: Counter[str]) -> Entry:
+    """A resource is found by its details as well as by its text."""
+    heading = analyse(f"{task.title or ''} {PurePath(task.filename or '').stem}").index_counts()
+    counts.update(heading)
+    if task.author or task.publication:
+        counts.update(analyse(f"{task.author or ''} {task.publication or ''}").index_counts())
+    return weigh(counts, heading)
+
+
+def _failure(task: Task, error: str) -> Result:
+    return Result(_entry(task, Counter()), Labels(), error=error)

@@ -1,0 +1,72 @@
+"""The age label: the model's guess, set against what the title, the file name and the course state."""
+
+from collections.abc import Sequence
+
+from lessontag.ages import AgeRange
+from lessontag.language.analysis import Analysis
+from lessontag.tagging.age.bands import MIDDLES
+from lessontag.tagging.age.cues import Cue, find_cue, heading_cue
+from lessontag.tagging.age.model import WIDEST, AgeGuess
+from lessontag.tagging.age.style import style
+from lessontag.tagging.calibration import shown
+from lessontag.tagging.context import Context
+from lessontag.tagging.features import Vector, joined_ids
+from lessontag.tagging.labels import AgeLabel
+from lessontag.tagging.modelfile import Models
+
+APPLY_FROM = 0.8
+_EVIDENCE = 4
+# Not fitted: no open corpus has titles that state a class.
+_CUE_CONFIDENCE, _DOUBTED_CUE_CONFIDENCE = 0.95, 0.6
+_CUE_REACH = 4.5  # years from a cue within which the text must at least be able to lie
+_CUE_PLAUSIBLE = 0.03
+
+
+def age_label(
+    models: Models, analysis: Analysis, vectors: Sequence[Vector], context: Context, may_apply: bool
+) -> AgeLabel:
+    cue = _own_cue(analysis, context)
+    setting = _course_cue(context)
+    measures = style(analysis)
+    prior = cue or setting
+    if cue and not _is_plausible(cue.ages, models.age.guess(vectors, measures)):
+        prior, cue = setting, None
+    if cue and cue.ages.end - cue.ages.min <= WIDEST:
+        confidence = _CUE_CONFIDENCE if may_apply else _DOUBTED_CUE_CONFIDENCE
+        return AgeLabel.of(cue.ages, confidence, "applied" if may_apply else "suggested", (cue.words,))
+
+    guess = models.age.guess(vectors, measures, prior.ages if prior else None)
+    ages, confidence = guess.ages, models.age.confidence(guess)
+    evidence = models.vocabulary.evidence(
+        analysis, joined_ids(vectors), models.age.contributions(vectors, guess), _EVIDENCE
+    )
+    if prior and prior.ages.overlaps(ages):
+        ages, evidence = _within(ages, prior.ages), (prior.words, *evidence)
+    if not may_apply:
+        confidence = min(confidence, 0.5)
+    return AgeLabel.of(ages, shown(confidence), "applied" if confidence >= APPLY_FROM else "suggested", evidence)
+
+
+def _own_cue(analysis: Analysis, context: Context) -> Cue | None:
+    for line in (context.title, context.file_stem):
+        if line and (cue := find_cue(line)):
+            return cue
+    return heading_cue(analysis.text)
+
+
+def _course_cue(context: Context) -> Cue | None:
+    if context.course_ages:
+        return Cue(context.course_ages, f"{context.course or ''} ({context.course_ages})".strip())
+    return find_cue(context.course) if context.course else None
+
+
+def _is_plausible(stated: AgeRange, guess: AgeGuess) -> bool:
+    """A university essay about teaching grade 2 names grade 2, and reads like nothing near it."""
+    return bool(guess.bands[MIDDLES <= stated.end + _CUE_REACH].sum() >= _CUE_PLAUSIBLE)  # noqa: SIM300
+
+
+def _within(ages: AgeRange, bounds: AgeRange) -> AgeRange:
+    if bounds.end - bounds.min <= 2:
+        return bounds
+    ends = [end for end in (ages.max, bounds.max) if end is not None]
+    return AgeRange(max(ages.min, bounds.min), min(ends, default=None))

@@ -1,0 +1,106 @@
+"""A text as TF-IDF vectors over words, curriculum phrases and symbols. The subject and age models share them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, repeat
+from typing import Any
+
+import numpy as np
+from ahocorasick_rs import AhoCorasick
+from numpy.typing import NDArray
+
+from lessontag.language.analysis import Analysis
+from lessontag.language.terms import FUNCTION_WORDS, term
+
+Array = NDArray[Any]
+
+# A longer text is judged in parts of about this many words, which is the length of the training texts.
+PART_WORDS = 400
+_SYMBOL = re.compile("[=+×÷√∫∑∂∈∀∃≤≥<>∠△⊥°%→⇌↑{^−]")
+_FUNCTION_TERMS = FUNCTION_WORDS | {term(word) for word in FUNCTION_WORDS if word.isascii()}
+# Every year of history counts as one feature, since which year it is says nothing.
+_YEAR = "1066"
+_YEARS = tuple(map(str, range(1001, 2000)))
+
+
+@dataclass(frozen=True)
+class Vector:
+    ids: Array
+    values: Array
+    """Of unit length."""
+    words: int
+    """How many words the part has, known or not."""
+
+
+class Counting:
+    """Counts a text's features by name."""
+
+    def __init__(self, phrases: Sequence[str]) -> None:
+        self.phrases = phrases
+        self._matcher = AhoCorasick(phrases, store_patterns=False)
+        self._names = [phrase.strip() for phrase in phrases]
+
+    def parts(self, analysis: Analysis) -> list[tuple[dict[str, int], int]]:
+        """Each part's counts, and its number of words."""
+        terms, count = analysis.terms, round(len(analysis.terms) / PART_WORDS)
+        if count <= 1:
+            return [(self._count(analysis.counts, analysis.line, analysis.folded), len(terms))]
+        pieces = zip(_cut(terms, count), _cut(analysis.line, count), _cut(analysis.folded, count), strict=True)
+        return [(self._count(Counter(words), line, folded), len(words)) for words, line, folded in pieces]
+
+    def _count(self, terms: Counter[str], line: str, folded: str) -> dict[str, int]:
+        found = [self._names[hit[0]] for hit in self._matcher.find_matches_as_indexes(line, overlapping=True)]
+        return {**terms, **Counter(found + _SYMBOL.findall(folded))}
+
+
+class Vocabulary:
+    def __init__(self, names: Sequence[str], idf: Array, counting: Counting) -> None:
+        self.names, self.idf, self.counting = names, idf, counting
+        self._ids = {name: place for place, name in enumerate(names)}
+        if _YEAR in self._ids:
+            self._ids.update(dict.fromkeys(_YEARS, self._ids[_YEAR]))
+
+    def vectors(self, analysis: Analysis) -> list[Vector]:
+        return [self.vector(counts, words) for counts, words in self.counting.parts(analysis)]
+
+    def vector(self, counts: dict[str, int], words: int) -> Vector:
+        ids = np.fromiter(map(self._ids.get, counts, repeat(-1)), np.intp, len(counts))
+        known = ids >= 0
+        ids = ids[known]
+        values = (1 + np.log(np.fromiter(counts.values(), np.float32, len(counts))[known])) * self.idf[ids]
+        return Vector(ids, values / (np.sqrt(values @ values) or 1), words)
+
+    def evidence(self, analysis: Analysis, ids: Array, contributions: Array, most: int) -> tuple[str, ...]:
+        """The words that contributed most, as the text spells them."""
+        if len(ids) > 2 * PART_WORDS:
+            ids, places = np.unique(ids, return_inverse=True)
+            contributions = np.bincount(places, contributions)
+        best = np.argsort(-contributions)[: 4 * most]
+        return readable(analysis, (self.names[found] for found in ids[best[contributions[best] > 0]]), most)
+
+
+def readable(analysis: Analysis, names: Iterable[str], most: int) -> tuple[str, ...]:
+    """Leaves out what would tell a teacher nothing: function words, single letters, parts of a phrase shown."""
+    kept: list[str] = []
+    for name in names:
+        is_slight = name in _FUNCTION_TERMS or name.isdigit() or (len(name) == 1 and name.isalpha() and name < "\u3007")
+        if not is_slight and not any(name in other or other in name for other in kept):
+            kept.append(name)
+            if len(kept) == most:
+                break
+    return tuple(map(analysis.spelling, kept))
+
+
+def is_feature(name: str) -> bool:
+    return name == _YEAR or not name.isdigit()
+
+
+def _cut(whole: Any, count: int) -> list[Any]:
+    return [whole[start:end] for start, end in pairwise(len(whole) * part // count for part in range(count + 1))]
+
+
+def joined_ids(vectors: Sequence[Vector]) -> Array:
+    """In the order in which the models give their contributions."""
+    return vectors[0].ids if len(vectors) == 1 else np.concatenate([vector.ids for vector in vectors])

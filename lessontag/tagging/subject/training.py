@@ -1,0 +1,41 @@
+"""Fitting the subject model."""
+
+from dataclasses import replace
+
+import numpy as np
+from sklearn.svm import LinearSVC
+
+from lessontag.tagging.calibration import fit_chance
+from lessontag.tagging.examples import Examples
+from lessontag.tagging.subject.model import CLASSES, NOTHING, SubjectModel
+
+_COST = 0.15
+_SMOOTHING = 0.03
+_BAYES_SHARE = 0.1
+
+
+def train_subject(examples: Examples) -> SubjectModel:
+    examples = examples.where(lambda example: example.subject in CLASSES)
+    signs, right, places = [], [], []
+    for training, held_out in examples.folds():
+        model = _fit(training)
+        for place in held_out:
+            example = examples.items[place]
+            guess = model.guess([examples.vectors[place]])
+            signs.append(guess.signs)
+            right.append(example.subject != NOTHING and guess.ranking[0] == example.subject)
+            places.append(place)
+    weights = examples.balance(lambda example: example.subject)[places]
+    return replace(_fit(examples), calibration=fit_chance(signs, right, weights))
+
+
+def _fit(examples: Examples) -> SubjectModel:
+    """An SVM tells close subjects apart; naive Bayes gives weight to a term that only one list holds."""
+    weights, matrix = examples.balance(lambda example: example.subject), examples.matrix()
+    classes = np.array([CLASSES.index(example.subject or "") for example in examples.items])
+    machine = LinearSVC(C=_COST, random_state=0).fit(matrix, classes, sample_weight=weights)
+    mass = matrix.T @ (np.eye(len(CLASSES))[classes] * weights[:, None])
+    bayes = np.log(mass * (mass.sum() / len(CLASSES) / mass.sum(0)) + _SMOOTHING)
+    table = machine.coef_.T + _BAYES_SHARE * bayes
+    table -= table.mean(1, keepdims=True)
+    return SubjectModel(table.astype(np.float32), machine.intercept_ - machine.intercept_.mean(), np.zeros(0))

@@ -1,0 +1,1 @@
+"""The Flask adapter: the API, the pages and sign-in."""

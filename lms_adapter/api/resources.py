@@ -1,0 +1,80 @@
+"""Finding, reading, correcting and deleting resources."""
+
+import io
+
+from apiflask import APIBlueprint, FileSchema
+from flask import Response, request, send_file
+
+from lessontag.catalogue import resources
+from lessontag.catalogue.jobs import QUEUES
+from lessontag.catalogue.search import search
+from lessontag.errors import InvalidError
+from lms_adapter.api.schemas import Change, Correction, ResourceReply, SearchQuery, SearchReply
+from lms_adapter.signin import actor
+from lms_adapter.state import catalogue, wake
+
+blueprint = APIBlueprint("resources", __name__, url_prefix="/api/v1/resources", tag="Resources")
+
+_ONE = f"/<int(max={2**63 - 1}):resource_id>"
+
+
+@blueprint.get("")
+@blueprint.input(SearchQuery, location="query", arg_name="query")
+@blueprint.output(SearchReply)
+def find(query: SearchQuery) -> SearchReply:
+    """Search the catalogue"""
+    if repeated := [name for name, values in request.args.lists() if len(values) > 1]:
+        raise InvalidError(f"'{repeated[0]}' is given more than once. A filter takes one value.")
+    return SearchReply(search(catalogue(), actor(), query.search()))
+
+
+@blueprint.get(_ONE)
+@blueprint.output(ResourceReply)
+def read(resource_id: int) -> ResourceReply:
+    """Read a resource's status and labels"""
+    return _reply(resource_id)
+
+
+@blueprint.get(f"{_ONE}/file")
+@blueprint.output(FileSchema(), content_type="application/octet-stream", description="The original")
+def download(resource_id: int) -> Response:
+    """Download the original"""
+    name, content = resources.original(catalogue(), actor(), resource_id)
+    file = io.BytesIO(content.encode()) if isinstance(content, str) else content
+    # Never the file's own type: uploaded HTML or SVG must not run in this origin.
+    response = send_file(file, "application/octet-stream", as_attachment=True, download_name=name)
+    response.cache_control.private = True
+    return response
+
+
+@blueprint.patch(_ONE)
+@blueprint.input(Change, arg_name="change")
+@blueprint.output(ResourceReply)
+def update(resource_id: int, change: Change) -> ResourceReply:
+    """Change a resource's details, or share it"""
+    resources.change_details(catalogue(), actor(), resource_id, change.model_dump(exclude_unset=True))
+    for queue in QUEUES:
+        wake(queue)
+    return _reply(resource_id)
+
+
+@blueprint.patch(f"{_ONE}/labels")
+@blueprint.input(Correction, arg_name="correction")
+@blueprint.output(ResourceReply)
+def correct(resource_id: int, correction: Correction) -> ResourceReply:
+    """Confirm or reject labels"""
+    confirm, reject = correction.confirm.choice(), correction.reject.choice()
+    resources.correct_labels(catalogue(), actor(), resource_id, confirm, reject)
+    return _reply(resource_id)
+
+
+@blueprint.delete(_ONE)
+@blueprint.output({}, status_code=204, description="Removed, with its text and its file")
+def delete(resource_id: int) -> str:
+    """Delete a resource"""
+    resources.delete_resource(catalogue(), actor(), resource_id)
+    return ""
+
+
+def _reply(resource_id: int) -> ResourceReply:
+    return ResourceReply(resources.get_resource(catalogue(), actor(), resource_id))

@@ -1,0 +1,48 @@
+"""The Flask application."""
+
+from apiflask import APIFlask
+from celery import Celery
+from flask import Response
+
+from lessontag.broker import celery_config
+from lessontag.catalogue.store import Catalogue
+from lessontag.settings import Settings
+from lessontag.waking import Waker
+from lms_adapter import problems, signin
+from lms_adapter.api import courses, curricula, health, openapi, resources, uploads
+from lms_adapter.pages import catalogue
+from lms_adapter.proxy import PublicAddress
+
+_FORM_OVERHEAD = 1 << 16
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app(settings: Settings) -> APIFlask:
+    app = APIFlask(
+        "lms_adapter.pages", title="Lessontag", version="1", spec_path="/api/v1/openapi.json", docs_path=None
+    )
+    app.config["MAX_CONTENT_LENGTH"] = (settings.max_upload_mb << 20) + _FORM_OVERHEAD
+    app.config["MAX_FORM_MEMORY_SIZE"] = None
+    app.json.ensure_ascii = app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.extensions["catalogue"] = Catalogue(settings)
+    app.extensions["waker"] = Waker(Celery(config_source=celery_config(settings), set_as_current=False))
+    app.wsgi_app = PublicAddress(app.wsgi_app, settings)  # type: ignore[method-assign]
+
+    app.before_request(signin.require_actor)
+    app.after_request(_add_headers)
+    problems.register(app)
+    openapi.register(app)
+    for module in (uploads, resources, curricula, courses, health, signin, catalogue):
+        app.register_blueprint(module.blueprint)
+    return app
+
+
+def _add_headers(response: Response) -> Response:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response

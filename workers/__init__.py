@@ -1,0 +1,1 @@
+"""Celery workers and the sweeper: thin processes around the core."""

@@ -1,0 +1,35 @@
+"""A worker process: `python -m workers.worker QUEUE`."""
+
+import sys
+import warnings
+
+from celery.signals import worker_shutting_down
+
+from lessontag.catalogue.health import keep_beating
+from lessontag.processes import prepare_process
+from workers.app import app, pipeline
+
+
+def main(queue: str) -> None:
+    prepare_process()
+    # The advice is about pickled messages, which this app does not accept.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
+    work = pipeline()
+    if queue == "tagging":
+        # Ready before the first upload. The long queue's worker stays small until it is needed.
+        work.reader.start()
+        with work.catalogue.database.reading() as connection:
+            shelf = work.catalogue.shelf(connection)
+        work.tagger.warm_up(shelf)
+    keep_beating(work.catalogue.database, queue)
+    worker_shutting_down.connect(lambda **_: work.stopping.set(), weak=False)
+    # One task at a time in this very process: batches come from the catalogue, and more workers are more processes.
+    options = ["--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", "--loglevel=WARNING"]
+    try:
+        app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
+    finally:
+        work.reader.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
