@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import PurePath
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 
 from lessontag.catalogue import jobs
 from lessontag.catalogue.fulltext import Entry, weigh
@@ -32,6 +32,7 @@ _GAVE_UP = f"Tagging stopped {jobs.MOST_ATTEMPTS} times on this resource. The wo
 class Pipeline:
     def __init__(self, catalogue: Catalogue, wake: Callable[[jobs.Queue], None]) -> None:
         self.stopping = Event()
+        self._busy = Lock()
         self.tagger = Tagger()
         self.reader = CappedReader(catalogue.settings.read_memory_mb, self.stopping)
         self.catalogue, self._database, self._wake = catalogue, catalogue.database, wake
@@ -39,8 +40,15 @@ class Pipeline:
     def drain(self, queue: jobs.Queue) -> None:
         """Work until the queue is empty or `stopping` is set."""
         is_first = True
-        while not self.stopping.is_set() and self.step(queue, call_others=is_first):
-            is_first = False
+        with self._busy:
+            while not self.stopping.is_set() and self.step(queue, call_others=is_first):
+                is_first = False
+
+    def close(self) -> None:
+        """Stop, once the work in hand has been written or given back."""
+        self.stopping.set()
+        with self._busy:
+            self.reader.close()
 
     def step(self, queue: jobs.Queue, *, call_others: bool = False) -> bool:
         """Do one claim's work. False if there was none."""

@@ -42,7 +42,7 @@ EN = Lesson(
     17,
     8,
     "differentiating",
-    "hain rule",
+    "Chain, product",
     "The chain rule\nTo differentiate a composite function such as y = sin(3x^2), let u be the inner function and "
     "multiply dy/du by du/dx. Use the chain rule to find the derivative of ln(2x + 1), then find the gradient of the "
     "tangent and the equation of the normal to the curve at x = 1. Give an exact answer, "

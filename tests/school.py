@@ -44,7 +44,7 @@ class School:
         return [path for path in self.catalogue.settings.folder("files").rglob("*") if path.is_file()]
 
     def close(self):
-        self.pipeline.reader.close()
+        self.pipeline.close()
         self.app.extensions["waker"].close()
         self.catalogue.close()
 

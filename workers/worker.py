@@ -1,7 +1,9 @@
 """A worker process: `python -m workers.worker QUEUE`."""
 
+import os
 import sys
 import warnings
+from threading import Thread
 
 from celery.signals import worker_shutting_down
 
@@ -22,13 +24,16 @@ def main(queue: str) -> None:
             shelf = work.catalogue.shelf(connection)
         work.tagger.warm_up(shelf)
     keep_beating(work.catalogue.database, queue)
-    worker_shutting_down.connect(lambda **_: work.stopping.set(), weak=False)
+
+    def leave() -> None:
+        # Celery would take seconds more to put back messages that mean nothing.
+        work.close()
+        os._exit(0)
+
+    worker_shutting_down.connect(lambda **_: Thread(target=leave).start(), weak=False)
     # One task at a time in this very process: batches come from the catalogue, and more workers are more processes.
     options = ["--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", "--loglevel=WARNING"]
-    try:
-        app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
-    finally:
-        work.reader.close()
+    app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ def command(remove: bool) -> None:
         submit_many(catalogue, actor, uploads, all_or_nothing=True)
         pipeline = Pipeline(catalogue, wake=lambda _: None)
         waiting = Search(filters=Filters(status="queued"), limit=1)
-        with closing(pipeline.reader):
+        with closing(pipeline):
             while search(catalogue, actor, waiting).total and pipeline.step("tagging"):
                 pass
     click.echo(f"Added {len(uploads)} sample lessons. `lessontag demo --remove` takes them out.")

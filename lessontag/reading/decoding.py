@@ -1,25 +1,22 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+import chardet
 
 from lessontag.errors import UnreadableError
 
 # What schools' computers write. Leaving out the rest keeps short files from being taken for rare encodings.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "big5", "cp1251", "koi8_r", "mac_cyrillic", "cp1252"]
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le gb18030 big5 cp1251 koi8-r mac-cyrillic cp866 cp1252".split()
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    if encoding:
-        try:
-            return data.decode(encoding).removeprefix("\ufeff")
-        except LookupError:
-            raise UnreadableError(f"There is no text encoding called '{encoding}'.") from None
-        except UnicodeError:
-            raise UnreadableError(f"The file is not in the encoding '{encoding}'.") from None
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None:
+    name = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if name is None:
+        raise UnreadableError("The file is in an unsupported format. If it is text, name its encoding.")
+    try:
+        return data.decode(name).removeprefix("\ufeff")
+    except LookupError:
+        raise UnreadableError(f"There is no text encoding called '{name}'.") from None
+    except UnicodeError:
         raise UnreadableError(
-            "The file is in an unsupported format, or is text in an encoding that cannot be told. "
-            "If it is text, save it as UTF-8 or name its encoding."
-        )
-    return str(match)
+            f"The file is not in the encoding '{name}'. Save it as UTF-8 or name its encoding."
+        ) from None

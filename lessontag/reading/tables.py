@@ -11,6 +11,7 @@ from lessontag.reading.decoding import decode
 from lessontag.reading.document import tidy
 
 _HEADER_WITHIN = 30
+_END = "\uffff"
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,14 @@ def read_table(data: bytes, required: Collection[str], encoding: str | None = No
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    # A quote that is never closed would silently take in the rest of the file, and with it this last line.
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for number, cells in enumerate(reader, 1):
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise InvalidError(f"Row {number} opens a quote that is never closed.")
             yield number, [" ".join(tidy(cell).split()) for cell in cells]
     except csv.Error as error:
         raise InvalidError(f"Line {reader.line_num} is not CSV: {error}.") from None

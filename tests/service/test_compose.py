@@ -19,8 +19,8 @@ ROOT = Path(__file__).parents[2]
 
 def compose_config(**variables):
     command = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
-    options = ["--env-file", os.devnull, "config"]
-    env = {"PATH": os.environ["PATH"], **variables}
+    options = ["config"]
+    env = {"PATH": os.environ["PATH"], "POSTGRES_PASSWORD": "", **variables}
     return subprocess.run([*command, *options], cwd=ROOT, env=env, capture_output=True, text=True)
 
 

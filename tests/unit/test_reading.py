@@ -49,7 +49,8 @@ def test_a_pdf_is_read_by_page_and_says_which_pages_were_scans():
     ("text", "encoding"),
     [
         (RU.text, "cp1251"),
-        (RU.text, "koi8_r"),
+        (RU.text.replace("—", "-"), "koi8_r"),
+        ("id,name\nb,Ток\na,Цепи", "utf-8"),
         (RU.text, "utf-16"),
         (ZH.text, "gbk"),
         (ZH.text, "utf-16"),

@@ -32,7 +32,7 @@ class PointIndex:
         self._named: defaultdict[str, list[int]] = defaultdict(list)
         self._using: defaultdict[str, list[int]] = defaultdict(list)
         self._worded: defaultdict[str, list[int]] = defaultdict(list)
-        self.name_words = [_content_terms(point) for point in self.points]
+        self.name_words = [set() if curriculum.built_in else _content_terms(point) for point in self.points]
         for place, point in enumerate(self.points):
             names = _keys((point.name, *point.aliases))
             for table, keys in (
