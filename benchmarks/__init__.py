@@ -1,0 +1,1 @@
+"""Lessontag's speed beside a plain pipeline: `python -m benchmarks CORPORA [section ...]`."""

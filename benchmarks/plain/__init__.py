@@ -1,0 +1,1 @@
+"""The peer: the same job, written as a competent programmer first would."""
