@@ -23,7 +23,7 @@ from lessontag.tagging.tagger import Tagger
 log = logging.getLogger(__name__)
 
 # In the tagging queue a file gets this long before it is passed to the long queue.
-_QUICK_READ_SECONDS = 3
+_QUICK_READ_SECONDS = 1
 # A batch that takes longer is written as far as it has got, so that a fresh upload gets its turn.
 _BATCH_SECONDS = 1
 _GAVE_UP = f"Tagging stopped {jobs.MOST_ATTEMPTS} times on this resource. The worker's log has the cause."

@@ -64,13 +64,17 @@ def list_keys(connection: Connection) -> list[KeyEntry]:
     return [KeyEntry(*row) for row in connection.execute(query)]
 
 
-def revoke(connection: Connection, kind: Literal["key", "person"], name: str) -> None:
-    """End the keys, or a person's sessions, invitations and memberships. What they uploaded stays."""
-    named = connection.scalars(select(accounts.c.id).filter_by(kind=kind, name=name)).all()
+def revoke(connection: Connection, kind: Literal["key", "person"], name: str, source: str | None = None) -> None:
+    """End the keys, or a person's sessions, invitations, memberships and role. What they uploaded stays."""
+    query = select(accounts.c.id, sources.c.name).join(sources).where(accounts.c.kind == kind, accounts.c.name == name)
+    named = dict(connection.execute(query.where(sources.c.name == source) if source else query).all())
     if not named:
         raise NotFoundError(f"There is no {kind} called '{name}'.")
+    if len(found_in := sorted(set(named.values()))) > 1:
+        raise InvalidError(f"There is a {kind} called '{name}' in {' and '.join(found_in)}. Choose with --source.")
     for table in (credentials, memberships):
         connection.execute(delete(table).where(table.c.account_id.in_(named)))
+    connection.execute(update(accounts).where(accounts.c.id.in_(named)).values(role="author"))
 
 
 def invite(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, and_, case, func, or_, select
 
-from lessontag.ages import ADULT, OLDEST, STAGE_STARTS, STAGES, parse_range, stage_span
+from lessontag.ages import ADULT, OLDEST, STAGE_STARTS, STAGES, AgeRange, parse_range, stage_span
 from lessontag.catalogue.resources import STATE, State
 from lessontag.catalogue.tables import courses, labels, resources
 from lessontag.curriculum.shelf import Shelf
@@ -53,7 +53,7 @@ def _age(text: str) -> ColumnElement[bool]:
     if text in STAGES:
         return _stage(text)
     if text == "children":
-        return _youngest + resources.c.age_max < 2 * ADULT
+        return _youngest + func.coalesce(resources.c.age_max, AgeRange(0, None).end) < 2 * ADULT
     try:
         ages = parse_range(text)
     except InvalidError:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -54,14 +55,20 @@ def submit_many(
     catalogue: Catalogue, actor: Actor, uploads: Sequence[Upload], *, all_or_nothing: bool = False
 ) -> list[int | LessontagError]:
     """Store uploads in one transaction. Each gets its resource's id, or the reason that it was refused."""
-    with catalogue.database.writing() as connection:
-        intake = _Intake(catalogue, connection, actor)
-        outcomes = intake.store(uploads)
-        if all_or_nothing and (errors := [outcome for outcome in outcomes if not isinstance(outcome, int)]):
-            raise errors[0]
+    while True:
+        with suppress(_DeletedMeanwhileError), catalogue.database.writing() as connection:
+            intake = _Intake(catalogue, connection, actor)
+            outcomes = intake.store(uploads)
+            if all_or_nothing and (errors := [outcome for outcome in outcomes if not isinstance(outcome, int)]):
+                raise errors[0]
+            break
     for digest in intake.replaced_files:
         catalogue.files.release(catalogue.database, digest)
     return outcomes
+
+
+class _DeletedMeanwhileError(Exception):
+    """A resource went between the insert that met it and its lock. Inserting now would take locks out of order."""
 
 
 class _Intake:
@@ -150,9 +157,9 @@ class _Intake:
         outcomes: dict[int, int | LessontagError] = {}
         for place, row in rows.items():
             found = stored.get(row["external_id"])
-            if found is None:  # deleted since the insert met it
-                outcomes |= self._add_named({place: row})
-            elif not found.allowed:
+            if found is None:
+                raise _DeletedMeanwhileError
+            if not found.allowed:
                 outcomes[place] = ForbiddenError(f"The external id '{row['external_id']}' belongs to someone else.")
             else:
                 values = {name: row[name] for name in (*DETAILS, "course_id") if row[name] is not None}

@@ -79,6 +79,9 @@ def retagged(before: Sequence[LabelRow], guess: Labels, model_version: str) -> l
 def corrected(before: Sequence[LabelRow], confirm: Choice, reject: Choice, person: int) -> list[LabelRow]:
     if both := set(confirm.keys()) & set(reject.keys()):
         raise InvalidError(f"'{min(both)[1]}' is both confirmed and rejected.")
+    shown = _shown(before, "age")
+    if reject.age and shown and reject.age.overlaps(parse_range(shown.value)):
+        reject = replace(reject, age=parse_range(shown.value))  # "not for 12" rejects 12-14
     rows = {(row.facet, row.value): row for row in before}
     decisions: tuple[tuple[Choice, Status], ...] = ((reject, "rejected"), (confirm, "confirmed"))
     for choice, status in decisions:

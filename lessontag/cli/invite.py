@@ -26,12 +26,13 @@ def command(name: str, role: "Role | None", source: str | None, courses: tuple[s
 
 @click.command()
 @click.argument("name")
-def uninvite(name: str) -> None:
+@click.option("--source", help="Needed where several sources have the name.")
+def uninvite(name: str, source: str | None) -> None:
     """Sign a person out everywhere and take them off their courses."""
     from lessontag.catalogue.accounts import revoke
 
     with transaction() as connection:
-        revoke(connection, "person", name)
+        revoke(connection, "person", name, source)
 
 
 def sign_in_link(token: str) -> str:

@@ -43,9 +43,10 @@ def list_all() -> None:
 
 @command.command()
 @click.argument("name")
-def revoke(name: str) -> None:
+@click.option("--source", help="Needed where several sources have the name.")
+def revoke(name: str, source: str | None) -> None:
     """End every key of this name. Its source and resources stay."""
     from lessontag.catalogue import accounts
 
     with transaction() as connection:
-        accounts.revoke(connection, "key", name)
+        accounts.revoke(connection, "key", name, source)

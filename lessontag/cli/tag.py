@@ -86,7 +86,7 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def _print_json(fields: dict[str, object]) -> None:
-    sys.stdout.write(json.dumps(fields, ensure_ascii=False, default=vars) + "\n")
+    sys.stdout.buffer.write(json.dumps(fields, ensure_ascii=False, default=vars).encode() + b"\n")
 
 
 def _describe(name: str | int, labels: "Labels") -> str:

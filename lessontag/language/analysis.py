@@ -3,10 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from lessontag.language.folding import fold
 from lessontag.language.identification import SUPPORTED, identify
-from lessontag.language.terms import UNSPACED, other_terms, runs, segment, term
+from lessontag.language.terms import UNSPACED, line_of, other_terms, runs, segment, term
 
 # Raise this when the same text would give other terms: stored resources are then indexed again.
 ANALYSIS_VERSION = 1
@@ -22,6 +23,9 @@ class Analysis:
     words: list[str]
     terms: list[str]
     """The lemma or stem of each word."""
+    counts: Counter[str]
+    line: str
+    """The terms between spaces, with Chinese left uncut: phrases are matched in this."""
     stated_language: str | None = None
 
     @cached_property
@@ -33,17 +37,6 @@ class Analysis:
         stated = self.stated_language
         return stated if found == "en" and stated in SUPPORTED else found
 
-    @cached_property
-    def counts(self) -> Counter[str]:
-        return Counter(self.terms)
-
-    @cached_property
-    def line(self) -> str:
-        """The terms between spaces, with Chinese left uncut: phrases are matched in this."""
-        if self.runs is self.words:
-            return f" {' '.join(self.terms)} "
-        return f" {' '.join([run if UNSPACED.match(run) else term(run) for run in self.runs])} "
-
     @property
     def heading_end(self) -> int:
         """Where in `line` the text's first line ends, if that is a heading and not the whole text; else 0."""
@@ -54,9 +47,8 @@ class Analysis:
         """How often each term occurs that the text should be found by."""
         counts = self.counts.copy()
         if not self.folded.isascii():
-            for word, count in Counter(self.words).items():
-                for other in other_terms(word):
-                    counts[other] += count
+            # Once for each different word, however often it occurs, so that the word itself ranks higher.
+            counts.update(chain.from_iterable(map(other_terms, dict.fromkeys(self.words))))
         return counts
 
     def spelling(self, key: str) -> str:
@@ -77,16 +69,17 @@ class Analysis:
 
 def analyse(text: str, language: str | None = None) -> Analysis:
     folded = fold(text)
-    words = stretches = runs(folded)
-    if not folded.isascii() and UNSPACED.search(folded):
-        words = [word for run in stretches for word in segment(run)]
-    return Analysis(text, folded, stretches, words, list(map(term, words)), language)
+    stretches, is_unspaced = runs(folded)
+    words = segment(stretches) if is_unspaced else stretches
+    terms = list(map(term, words))
+    line = line_of(stretches) if is_unspaced else " ".join(terms)
+    return Analysis(text, folded, stretches, words, terms, Counter(terms), f" {line} ", language)
 
 
 def phrase_key(phrase: str) -> str:
     """What to look for in `Analysis.line`. Its spaces keep `cell` from matching in `excellent`."""
-    parts = runs(fold(phrase))
+    parts, _ = runs(fold(phrase))
     if not parts:
         return ""
-    key = " ".join(part if UNSPACED.match(part) else term(part) for part in parts)
+    key = line_of(parts)
     return f"{'' if UNSPACED.match(parts[0]) else ' '}{key}{'' if UNSPACED.match(parts[-1]) else ' '}"

@@ -44,10 +44,10 @@ def simplify(text: str) -> str:
 
 
 def sub_words(word: str) -> tuple[str, ...]:
-    """What a long word is also found by: 淀粉酶 by 淀粉, and by its head, 酶."""
+    """What a word is also found by: 淀粉酶 by 淀粉 and by 酶, 氧气 by 氧."""
     if len(word) < 3:
-        return ()
-    return (*(word[start : start + 2] for start in range(len(word) - 1)), word[-1])
+        return tuple(word) if len(word) == 2 else ()
+    return (*(word[start : start + 2] for start in range(len(word) - 1)), *word)
 
 
 def pairs(word: str) -> tuple[str, ...]:

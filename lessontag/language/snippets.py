@@ -13,6 +13,7 @@ _LENGTH = 200
 _LEAD = 50
 _BLOCK = 2000
 _BLOCKS_COMPARED = 8
+_SCANNED = 50_000
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,12 @@ def _best_place(text: str, query: Sequence[QueryWord]) -> int:
 
 
 def _blocks_with_hits(text: str, query: Sequence[QueryWord]) -> Iterator[tuple[int, str, list[tuple[int, str]]]]:
-    for start in range(0, len(text), _BLOCK):
+    # Folding a whole book for each result is slow, so past its opening only places that look like a word are tried.
+    forms = {
+        form for word in query for form in (word.word, word.word[:6], word.word[:6].capitalize(), word.word.upper())
+    }
+    further = sorted(max(place - _LEAD, 0) for form in forms if (place := text.find(form, _SCANNED)) >= 0)
+    for start in (*range(0, min(len(text), _SCANNED), _BLOCK), *further):
         folded = fold(text[start : start + _BLOCK + _LEAD])
         hits = [(at, word.word) for word in query for at, _ in islice(_matches(folded, word), 10)]
         if hits:

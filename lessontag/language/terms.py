@@ -1,14 +1,19 @@
 """Words, and the term (lemma or stem) that stands for all the forms of each."""
 
 import re
+import unicodedata
+from functools import lru_cache
 
 from lessontag.language import chinese, english, russian
 
 # Scripts written without spaces. The segmenter gives Thai and kana letter by letter, which keeps them searchable.
 _UNSPACED = f"{chinese.HAN}\u0e01-\u0e30\u3041-\u3096\u30a1-\u30fa"
 UNSPACED = re.compile(f"[{_UNSPACED}]")
-RUN = re.compile(f"[{_UNSPACED}]+|[^\\W_{_UNSPACED}]+")
-_ASCII_BREAKS = {code: " " for code in range(128) if not chr(code).isalnum()}
+_FIRST_UNSPACED = "\u0e01"
+_SPACED_NOT_ASCII = re.compile(f"[^\x00-\x7f{_UNSPACED}]")
+_RUN = re.compile(f"[{_UNSPACED}]+|[^\\W_{_UNSPACED}]+")
+_ASCII_BREAKS = bytes(code if code > 127 or chr(code).isalnum() else ord(" ") for code in range(256))
+_OTHER_BREAK = re.compile(r"[^\x00-\x7fа-я\w]")
 _POSSESSIVE = re.compile(r"['’]s\b")
 
 # Longer runs are hashes or encoded data; only their start is kept.
@@ -33,8 +38,8 @@ class _Terms(dict[str, str]):
         found = word
         if is_cyrillic(word):
             found = russian.lemmas(word)[0]
-        elif word.isascii():
-            found = english.stem(word)
+        elif word < "\u0250":  # Latin: café is cafe
+            found = english.stem("".join(filter(str.isalnum, unicodedata.normalize("NFD", word))))
         self[word] = found
         return found
 
@@ -42,17 +47,30 @@ class _Terms(dict[str, str]):
 term = _Terms().__getitem__
 
 
-def runs(folded: str) -> list[str]:
-    """The words of spaced scripts, and the unbroken stretches of unspaced ones."""
+def runs(folded: str) -> tuple[list[str], bool]:
+    """The words of spaced scripts and the unbroken stretches of unspaced ones, and whether there are any of those."""
     folded = _POSSESSIVE.sub("", folded)
-    return folded.translate(_ASCII_BREAKS).split() if folded.isascii() else RUN.findall(folded)
+    if not folded.isascii():
+        if UNSPACED.search(folded):
+            return _RUN.findall(folded), True
+        folded = _OTHER_BREAK.sub(" ", folded)
+    return folded.encode().translate(_ASCII_BREAKS).decode().split(), False
 
 
-def segment(run: str) -> list[str]:
+def segment(stretches: list[str]) -> list[str]:
     # Without the HMM an unknown name is cut the same way in every context, so a query finds it.
-    return chinese.segmenter().cut(run, False) if UNSPACED.match(run) else [run]
+    cut, joined = chinese.segmenter().cut, " ".join(stretches)
+    if _SPACED_NOT_ASCII.search(joined):  # the segmenter would cut these words into letters
+        return [word for run in stretches for word in (cut(run, False) if UNSPACED.match(run) else [run])]
+    return " ".join(cut(joined, False)).split()
 
 
+def line_of(stretches: list[str]) -> str:
+    """Terms between spaces, with unspaced scripts left uncut."""
+    return " ".join([run if run >= _FIRST_UNSPACED else term(run) for run in stretches])
+
+
+@lru_cache(maxsize=200_000)
 def other_terms(word: str) -> tuple[str, ...]:
     """What a word is also indexed under: its less likely lemmas, or its sub-words."""
     if len(word) > LONGEST_WORD:

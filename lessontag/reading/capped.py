@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Event
@@ -60,6 +61,9 @@ class CappedReader:
                     process_group=0,
                 )
             self._child = process, Connection(ours.detach())
+            # Its start-up is not counted against the first file's time.
+            with suppress(EOFError, ConnectionError):
+                self._child[1].recv_bytes()
         return self._child[1]
 
     def close(self) -> None:

@@ -18,6 +18,7 @@ def main(memory_mb: int) -> None:
     with suppress(ValueError):  # macOS refuses the cap
         resource.setrlimit(resource.RLIMIT_DATA, (memory_mb << 20, memory_mb << 20))
     channel = Connection(0)
+    channel.send_bytes(b"ready")
     while True:
         path, filename, encoding, seconds = json.loads(channel.recv_bytes())
         # Ends a hung reader whose parent was killed and so cannot end it.

@@ -4,12 +4,9 @@ import chardet
 
 from lessontag.errors import UnreadableError
 
-# What schools' computers write. Leaving out the rest keeps short files from being taken for rare encodings.
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le gb18030 big5 cp1251 koi8-r mac-cyrillic cp866 cp1252".split()
-
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    name = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    name = encoding or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if name is None:
         raise UnreadableError("The file is in an unsupported format. If it is text, name its encoding.")
     try:

@@ -25,7 +25,9 @@ _TEXT_READERS: dict[str, Callable[[bytes, str | None], Document]] = {
     ".txt": read_plain,
     ".csv": read_plain,
 }
-_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html)", re.IGNORECASE)
+_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<\?xml")
+# Sites export web pages and bare tables under the names of Word and Excel files.
+_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|meta |table)", re.IGNORECASE)
 _ARCHIVE = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b", b"Rar!\x1a", b"7z\xbc\xaf")
 _OLE = b"\xd0\xcf\x11\xe0"
 _SUPPORTED = "Word, PowerPoint, Excel, OpenDocument, PDF, RTF, EPUB, HTML, Markdown and plain text"
@@ -69,7 +71,9 @@ def _read(data: bytes, extension: str, encoding: str | None) -> Document:
 def _unsupported_kind(data: bytes, extension: str) -> str | None:
     if data.startswith(_ARCHIVE):
         return "an archive or a course package"
-    if extension not in _TEXT_READERS and data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<?xml"):
+    if extension not in _TEXT_READERS and (extension == ".xml" or _XML.match(data)):
         return "XML"
+    if extension in (".mht", ".mhtml", ".eml"):
+        return "a web archive or an email"
     family = mimetypes.types_map.get(extension, "").partition("/")[0]
     return {"image": "a picture", "audio": "a sound recording", "video": "a video"}.get(family)

@@ -1,8 +1,10 @@
 """HTML and Markdown."""
 
 import re
+from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from selectolax.lexbor import LexborHTMLParser
 
 from lessontag.reading.decoding import decode
@@ -13,6 +15,10 @@ _BLOCKS = (
     "address,article,aside,blockquote,br,caption,dd,div,dt,figcaption,footer,h1,h2,h3,h4,h5,h6,"
     "header,hr,li,option,p,pre,section,summary,title,tr"
 )
+_LAYOUT = (
+    "a|b|i|u|s|p|br|hr|em|strong|su[bp]|span|div|font|center|img|mark|kbd|details|summary|table|t[rdh]|tbody|[uo]l|li"
+)
+_NOT_LAYOUT = re.compile(rf"<(?!!--|/?(?:{_LAYOUT}|h[1-6])(?:\s*/?>|\s+[\w-]+=))", re.IGNORECASE)
 _BREAK = "\x1e"  # marks the end of a block while the source's own line breaks are collapsed
 
 
@@ -22,7 +28,14 @@ def read_html(data: bytes, encoding: str | None) -> Document:
 
 def read_markdown(data: bytes, encoding: str | None) -> Document:
     renderer = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
+    for rule in ("html_inline", "html_block"):
+        renderer.add_render_rule(rule, _layout_only)
     return _document(renderer.render(decode(data, encoding)))
+
+
+def _layout_only(_: object, tokens: Sequence[Token], place: int, *__: object) -> str:
+    """In a lesson, `<script>` or `a<b and c>d` is text. Only tags that lay out a page are markup."""
+    return _NOT_LAYOUT.sub("&lt;", tokens[place].content)
 
 
 def _document(html: str) -> Document:

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,7 +22,9 @@ _PHRASES_A_TEXT = 12
 _LEAST_TEXTS = 3  # for a feature that no written material has
 _FOLDS = 4
 # Written material spans every subject and age, where a corpus's habits can pass for either.
-_SOURCE_BOOST = {TOPICS: 3.0, WRITTEN: 2.0}
+_SOURCE_BOOST = {TOPICS: 2.0, WRITTEN: 4.0}
+# Written texts resemble each other, so they flatter a model. They calibrate it mainly where no corpus can.
+_CALIBRATION_BOOST = {TOPICS: 0.0, WRITTEN: 0.3}
 _AUDIENCE_AGES = {"adult": AgeRange(ADULT, None), "children": AgeRange(6, 13)}
 
 
@@ -60,6 +62,9 @@ class Examples:
     def balance(self, label: Callable[[Example], Hashable]) -> Array:
         return balance(self.items, label)
 
+    def calibration_weights(self, label: Callable[[Example], Hashable]) -> Array:
+        return balance(self.items, label, _CALIBRATION_BOOST)
+
     def folds(self) -> Iterator[tuple["Examples", list[int]]]:
         """Training examples, and the places of those held out. A corpus is held out whole; topics never are."""
         corpora = Counter(example.source for example in self.items if example.source not in _SOURCE_BOOST)
@@ -70,13 +75,13 @@ class Examples:
             yield self.take(kept), [place for place, fold in enumerate(folds) if fold == held]
 
 
-def balance(items: Sequence[Example], label: Callable[[Example], Hashable]) -> Array:
+def balance(
+    items: Sequence[Example], label: Callable[[Example], Hashable], boost: Mapping[str, float] = _SOURCE_BOOST
+) -> Array:
     """Every label weighs the same, and within it a source weighs as the square root of its size."""
     labels = [label(example) for example in items]
     sizes = Counter(zip((example.source for example in items), labels, strict=True))
-    raw = [
-        _SOURCE_BOOST.get(e.source, 1) / sizes[e.source, found] ** 0.5 for e, found in zip(items, labels, strict=True)
-    ]
+    raw = [boost.get(e.source, 1) / sizes[e.source, found] ** 0.5 for e, found in zip(items, labels, strict=True)]
     totals: defaultdict[Hashable, float] = defaultdict(float)
     for found, weight in zip(labels, raw, strict=True):
         totals[found] += weight
@@ -96,8 +101,8 @@ def gather(corpus: Sequence[Record], written: Sequence[Record], topics: Sequence
     counting = Counting(sorted(key for key in keys if _needs_matching(key.strip())))
     parts = [(example, part) for example in items for part in counting.parts(example.analysis)]
     items = [example for example, _ in parts]
-    vocabulary = _vocabulary(items, [counts for _, (counts, _) in parts], counting)
-    return Examples(items, [vocabulary.vector(*part) for _, part in parts], vocabulary)
+    vocabulary = _vocabulary(items, [counts for _, counts in parts], counting)
+    return Examples(items, [vocabulary.vector(counts) for _, counts in parts], vocabulary)
 
 
 def _needs_matching(key: str) -> bool:

@@ -1,5 +1,6 @@
 """A text as TF-IDF vectors over words, curriculum phrases and symbols. The subject and age models share them."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -30,8 +31,8 @@ class Vector:
     ids: Array
     values: Array
     """Of unit length."""
-    words: int
-    """How many words the part has, known or not."""
+    known: float
+    """The share of the part's different words that the vocabulary has."""
 
 
 class Counting:
@@ -42,13 +43,12 @@ class Counting:
         self._matcher = AhoCorasick(phrases, store_patterns=False)
         self._names = [phrase.strip() for phrase in phrases]
 
-    def parts(self, analysis: Analysis) -> list[tuple[dict[str, int], int]]:
-        """Each part's counts, and its number of words."""
+    def parts(self, analysis: Analysis) -> list[dict[str, int]]:
         terms, count = analysis.terms, round(len(analysis.terms) / PART_WORDS)
         if count <= 1:
-            return [(self._count(analysis.counts, analysis.line, analysis.folded), len(terms))]
+            return [self._count(analysis.counts, analysis.line, analysis.folded)]
         pieces = zip(_cut(terms, count), _cut(analysis.line, count), _cut(analysis.folded, count), strict=True)
-        return [(self._count(Counter(words), line, folded), len(words)) for words, line, folded in pieces]
+        return [self._count(Counter(words), line, folded) for words, line, folded in pieces]
 
     def _count(self, terms: Counter[str], line: str, folded: str) -> dict[str, int]:
         found = [self._names[hit[0]] for hit in self._matcher.find_matches_as_indexes(line, overlapping=True)]
@@ -63,22 +63,24 @@ class Vocabulary:
             self._ids.update(dict.fromkeys(_YEARS, self._ids[_YEAR]))
 
     def vectors(self, analysis: Analysis) -> list[Vector]:
-        return [self.vector(counts, words) for counts, words in self.counting.parts(analysis)]
+        return [self.vector(counts) for counts in self.counting.parts(analysis)]
 
-    def vector(self, counts: dict[str, int], words: int) -> Vector:
+    def vector(self, counts: dict[str, int]) -> Vector:
         ids = np.fromiter(map(self._ids.get, counts, repeat(-1)), np.intp, len(counts))
         known = ids >= 0
         ids = ids[known]
-        values = (1 + np.log(np.fromiter(counts.values(), np.float32, len(counts))[known])) * self.idf[ids]
-        return Vector(ids, values / (np.sqrt(values @ values) or 1), words)
+        values = (1 + np.log(np.fromiter(counts.values(), np.float32, len(counts))[known])) * self.idf.take(ids)
+        # Numbers are no features, and no sign of a strange language either.
+        named = len(counts) if 2 * len(ids) > len(counts) else len(counts) - sum(map(str.isdigit, counts))
+        return Vector(ids, values / (math.sqrt(values @ values) or 1), len(ids) / max(1, named))
 
     def evidence(self, analysis: Analysis, ids: Array, contributions: Array, most: int) -> tuple[str, ...]:
         """The words that contributed most, as the text spells them."""
         if len(ids) > 2 * PART_WORDS:
             ids, places = np.unique(ids, return_inverse=True)
             contributions = np.bincount(places, contributions)
-        best = np.argsort(-contributions)[: 4 * most]
-        return readable(analysis, (self.names[found] for found in ids[best[contributions[best] > 0]]), most)
+        best = contributions.argsort()[: -4 * most : -1]
+        return readable(analysis, map(self.names.__getitem__, ids[best[contributions[best] > 0]].tolist()), most)
 
 
 def readable(analysis: Analysis, names: Iterable[str], most: int) -> tuple[str, ...]:

@@ -63,13 +63,18 @@ def read_records(path: Path) -> list[Record]:
 
 def scan_records(path: Path, *, with_labels: bool = True) -> Iterator[Record | InvalidError]:
     """Each line's record, or what is wrong with that line."""
+    is_empty = True
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 if line.removeprefix(b"\xef\xbb\xbf").strip():
+                    is_empty = False
                     yield _parse(number, line, with_labels)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         yield InvalidError("The gzip file is damaged.")
+    else:
+        if is_empty:
+            yield InvalidError("The file is empty.")
 
 
 def _parse(number: int, line: bytes, with_labels: bool) -> Record | InvalidError:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from lessontag.curriculum.shelf import Shelf
 from lessontag.curriculum.tree import Curriculum
 from lessontag.language.analysis import Analysis, analyse
-from lessontag.language.identification import SUPPORTED
+from lessontag.language.identification import SUPPORTED, identifier
 from lessontag.tagging.age.deciding import age_label
 from lessontag.tagging.calibration import shown
 from lessontag.tagging.context import Context
@@ -19,6 +19,7 @@ from lessontag.tagging.points.matching import match_points
 
 APPLY_FROM = 0.85
 _LEAST_WORDS = 6
+_LEAST_KNOWN = 0.5
 _EVIDENCE = 5
 
 
@@ -42,6 +43,7 @@ class Tagger:
                 for curriculum in shelf.for_text(language, subject):
                     self._index(curriculum)
         analyse("細胞 клетка cell")
+        identifier()
 
     def tag(self, analysis: Analysis, context: Context, shelf: Shelf) -> Labels:
         language = analysis.language
@@ -68,11 +70,11 @@ class Tagger:
 def _subject_label(models: Models, analysis: Analysis, vectors: Sequence[Vector]) -> tuple[SubjectLabel, bool]:
     """The label, and whether the text is teaching material at all."""
     guess = models.subject.guess(vectors)
-    subject, confidence = guess.ranking[0], models.subject.confidence(guess)
-    teaches = guess.teaches and len(analysis.terms) >= _LEAST_WORDS
-    if not teaches:
+    subject, confidence = guess.subject, models.subject.confidence(guess)
+    is_understood = max(vector.known for vector in vectors) >= _LEAST_KNOWN
+    teaches = guess.teaches and is_understood and len(analysis.terms) >= _LEAST_WORDS
+    evidence = models.vocabulary.evidence(analysis, joined_ids(vectors), guess.contributions, _EVIDENCE)
+    if not teaches or not evidence:
         confidence = min(confidence, 0.5)
-    contributions = models.subject.contributions(vectors, subject)
-    evidence = models.vocabulary.evidence(analysis, joined_ids(vectors), contributions, _EVIDENCE)
     status: Status = "applied" if confidence >= APPLY_FROM else "suggested"
     return SubjectLabel(subject, shown(confidence), status, evidence), teaches

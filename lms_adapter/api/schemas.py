@@ -13,6 +13,7 @@ from lessontag.catalogue.labels import Choice
 from lessontag.catalogue.resources import Resource, State
 from lessontag.catalogue.search import Page, Search
 from lessontag.reading.document import tidy
+from lessontag.tagging.labels import AgeLabel
 from lms_adapter.problems import Problem
 
 
@@ -61,13 +62,15 @@ class UploadFields(Details):
     def _refuse_misspellings(cls, given: Any) -> Any:
         """Other keys are ignored, but ignoring `course_id` would show an exam to every author."""
         for name in list(given)[:100] if isinstance(given, dict) else ():
-            if name not in cls.model_fields and (meant := _meant(name[:50], tuple(cls.model_fields))):
-                raise ValueError(f"'{name}' is not a field. Did you mean '{meant}'?")
+            if name not in cls.model_fields and (meant := _meant(tidy(name[:50]), tuple(cls.model_fields))):
+                raise ValueError(f"'{tidy(name[:50])}' is not a field. Did you mean '{meant}'?")
         return given
 
 
 @lru_cache(maxsize=1000)
 def _meant(name: str, fields: tuple[str, ...]) -> str | None:
+    if "course" in name.lower():
+        return "course"
     return next(iter(get_close_matches(name.lower(), fields, 1, 0.75)), None)
 
 
@@ -85,9 +88,15 @@ class Change(Details, Strict):
     shared: bool = False
 
 
-class Ages(BaseModel):
+class Ages(Strict):
     min: Years
     max: Years | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_a_label_as_it_was_shown(cls, given: Any) -> Any:
+        rest = AgeLabel.__dataclass_fields__.keys() - cls.model_fields.keys()
+        return {name: value for name, value in given.items() if name not in rest} if isinstance(given, dict) else given
 
     def range(self) -> AgeRange:
         return AgeRange(self.min, self.max)
@@ -113,7 +122,7 @@ class CourseDetails(Strict):
 
 
 class SearchQuery(Strict):
-    q: Text = Field("", max_length=2000, description="Words that must all occur. There are no operators.")
+    q: Text = Field("", max_length=500, description="Words that must all occur. There are no operators.")
     age: Line = Field(None, description="A number (9), a range (7-11), a stage (primary) or `children`.")
     age_status: Annotated[Literal["suggested"] | None, BeforeValidator(_line)] = Field(
         None, description="Lists the resources that the age filter leaves out."

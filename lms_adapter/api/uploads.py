@@ -26,6 +26,13 @@ MOST_LINES = 10_000
 _LINES_A_TRANSACTION = 250
 
 
+@blueprint.before_request
+def _refuse_a_query() -> None:
+    """Ignoring `?course=` would show an exam to every author."""
+    if request.args:
+        raise InvalidError(f"Send '{next(iter(request.args))}' in the body, not in the address.")
+
+
 @blueprint.post("")
 @blueprint.output(Accepted, status_code=202, description="Stored, and queued for tagging")
 def create() -> tuple[Accepted, dict[str, str]]:

@@ -89,7 +89,7 @@ def test_an_lms_key_acts_only_on_its_own_source_which_outlives_it(school):
     moodle, canvas = school.caller("lms", "moodle"), school.caller("lms", "canvas")
     ours, theirs = moodle.add(EN.text, external_id="1"), canvas.add(EN.text, external_id="1")
     assert (moodle.found(), attempts(moodle, theirs)) == ([ours], HIDDEN)
-    school.do(accounts.revoke, "key", "lms")
+    school.do(accounts.revoke, "key", "lms", "moodle")
     assert moodle.send("GET").status_code == 401
     assert school.caller("lms", "moodle").add(RU.text, external_id="1") == ours
 

@@ -1,5 +1,7 @@
 """Ages as a spread of probability over bands of years."""
 
+from functools import cache
+
 import numpy as np
 
 from lessontag.ages import ADULT, AgeRange
@@ -11,12 +13,13 @@ BANDS = len(EDGES) - 1
 MIDDLES = (EDGES[:-1] + EDGES[1:]) / 2
 
 
+@cache
 def spread(ages: AgeRange) -> Array:
     """The share of a range that lies in each band."""
     start = min(max(ages.min, EDGES[0]), EDGES[-2])
     overlap = np.minimum(EDGES[1:], max(ages.end, start + 1)) - np.maximum(EDGES[:-1], start)
     inside = np.maximum(overlap, 0)
-    return np.asarray(inside / inside.sum())
+    return np.asarray(inside / inside.sum(), np.float32)
 
 
 def broad_band(ages: AgeRange) -> int:

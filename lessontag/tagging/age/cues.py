@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from lessontag.ages import ADULT, AgeRange
-from lessontag.language.folding import fold_with_offsets
+from lessontag.language.folding import fold, fold_with_offsets
 
 # A heading is short. A class named in a sentence is what the text is about, not whom it is for.
 _HEADING_LINES, _HEADING_LENGTH = 4, 90
@@ -133,15 +133,16 @@ _PATTERNS: tuple[tuple[str, Reading], ...] = (
 _COMPILED = [(re.compile(pattern), read) for pattern, read in _PATTERNS]
 # Most lines hold no cue; one search for a fragment of any spares them all the patterns.
 _ANY = re.compile(
-    r"[年高初考级级修学園园班岁升生科上下]|кл|[ео]гэ|курс|семестр|студент|бакалавр|школ|групп|лет|года"
-    r"|y\d|year|yr|gr|ks ?\d|stage|gcse|level|form|school|eyfs|pre-k|reception|kinder|age|ap |sc\b",
-    re.IGNORECASE,
+    r"级|[高初][中一二三四1-4]|[高中]考|考研|研究生|本科|[大小]学|必修|升初|幼|班|岁|[一二三四五六七八九][上下]"
+    r"|кл|[ео]гэ|курс|семестр|студент|бакалавр|школ|групп|лет|года"
+    r"|y\d|year|yr|grad|gr\b|gr\d|ks ?\d|stage|gcse|level|sixth|school|eyfs|pre-k|reception|kinder"
+    r"|age[sd]?:? \d|ap |sc\b"
 )
 
 
 def find_cue(line: str) -> Cue | None:
     """The age that a line states. Where it states several that do not agree, it states none."""
-    if not _ANY.search(line):
+    if not _ANY.search(fold(line).replace("_", " ")):
         return None
     folded, offsets = fold_with_offsets(line)
     folded = folded.replace("_", " ")

@@ -6,7 +6,7 @@ from lessontag.ages import AgeRange
 from lessontag.language.analysis import Analysis
 from lessontag.tagging.age.bands import MIDDLES
 from lessontag.tagging.age.cues import Cue, find_cue, heading_cue
-from lessontag.tagging.age.model import WIDEST, AgeGuess
+from lessontag.tagging.age.model import WIDEST, AgeGuess, readings
 from lessontag.tagging.age.style import style
 from lessontag.tagging.calibration import shown
 from lessontag.tagging.context import Context
@@ -14,7 +14,7 @@ from lessontag.tagging.features import Vector, joined_ids
 from lessontag.tagging.labels import AgeLabel
 from lessontag.tagging.modelfile import Models
 
-APPLY_FROM = 0.8
+APPLY_FROM = 0.9
 _EVIDENCE = 4
 # Not fitted: no open corpus has titles that state a class.
 _CUE_CONFIDENCE, _DOUBTED_CUE_CONFIDENCE = 0.95, 0.6
@@ -27,22 +27,22 @@ def age_label(
 ) -> AgeLabel:
     cue = _own_cue(analysis, context)
     setting = _course_cue(context)
-    measures = style(analysis)
+    found, measures = readings(models.age.table, vectors), style(analysis)
     prior = cue or setting
-    if cue and not _is_plausible(cue.ages, models.age.guess(vectors, measures)):
+    if cue and not _is_plausible(cue.ages, models.age.guess(found, measures)):
         prior, cue = setting, None
     if cue and cue.ages.end - cue.ages.min <= WIDEST:
         confidence = _CUE_CONFIDENCE if may_apply else _DOUBTED_CUE_CONFIDENCE
         return AgeLabel.of(cue.ages, confidence, "applied" if may_apply else "suggested", (cue.words,))
 
-    guess = models.age.guess(vectors, measures, prior.ages if prior else None)
+    guess = models.age.guess(found, measures, prior.ages if prior else None)
     ages, confidence = guess.ages, models.age.confidence(guess)
     evidence = models.vocabulary.evidence(
-        analysis, joined_ids(vectors), models.age.contributions(vectors, guess), _EVIDENCE
+        analysis, joined_ids(vectors), models.age.contributions(found, guess), _EVIDENCE
     )
     if prior and prior.ages.overlaps(ages):
         ages, evidence = _within(ages, prior.ages), (prior.words, *evidence)
-    if not may_apply:
+    if not may_apply or not evidence:
         confidence = min(confidence, 0.5)
     return AgeLabel.of(ages, shown(confidence), "applied" if confidence >= APPLY_FROM else "suggested", evidence)
 

@@ -14,31 +14,28 @@ from lessontag.tagging.calibration import fit_chance
 from lessontag.tagging.examples import TOPICS, Example, Examples
 from lessontag.tagging.features import Array
 
-_RIDGE = 2.0
+_RIDGE = 1.5
 _SMOOTHING = 0.05
 _FIRST_USE_SHARE = 0.2
-_COST = 0.05
+_COST = 0.005
 
 
 def train_age(examples: Examples) -> AgeModel:
     """The second step learns from readings of sources that the first step did not see."""
     examples = examples.where(lambda example: example.ages is not None)
     styles = [style(example.analysis) for example in examples.items]
-    inputs, places, tables = [], [], []
+    found, places = [], []
     for training, held_out in examples.folds():
         table = _word_table(training)
-        inputs += [np.concatenate([readings(table, [examples.vectors[p]]), styles[p]]) for p in held_out]
+        found += [readings(table, [examples.vectors[place]]) for place in held_out]
         places += held_out
-        tables += [table] * len(held_out)
+    inputs = np.array([[*each.values, *styles[place]] for each, place in zip(found, places, strict=True)])
     truths = [_ages(examples.items[place]) for place in places]
-    balance = examples.balance(_band)[places]
-    model = AgeModel(_word_table(examples), _weigh(np.array(inputs), truths, balance), np.zeros(0))
-    guesses = [
-        replace(model, table=table).guess([examples.vectors[place]], styles[place])
-        for table, place in zip(tables, places, strict=True)
-    ]
+    model = AgeModel(_word_table(examples), _weigh(inputs, truths, examples.balance(_band)[places]), np.zeros(0))
+    guesses = [model.guess(each, styles[place]) for each, place in zip(found, places, strict=True)]
     right = [guess.ages.overlaps(truth) for guess, truth in zip(guesses, truths, strict=True)]
-    return replace(model, calibration=fit_chance([guess.signs for guess in guesses], right, balance))
+    weights = examples.calibration_weights(_band)[places]
+    return replace(model, calibration=fit_chance([guess.signs for guess in guesses], right, weights))
 
 
 def _ages(example: Example) -> AgeRange:
@@ -51,7 +48,11 @@ def _band(example: Example) -> int:
 
 
 def _word_table(examples: Examples) -> Array:
-    matrix, weights = examples.matrix(), examples.balance(_band)
+    # Half way to weighing each subject alike within an age, so that a subject's words do not pass for an age's.
+    weights = np.sqrt(examples.balance(_band) * examples.balance(lambda example: (example.subject, _band(example))))
+    broad = np.array([_band(example) for example in examples.items])
+    weights *= len(weights) / len(set(broad)) / np.bincount(broad, weights)[broad]
+    matrix = examples.matrix()
     present = (matrix > 0).astype(float)
     bands = np.array([spread(_ages(example)) for example in examples.items])
     weighted = bands * weights[:, None]
@@ -68,13 +69,15 @@ def _word_table(examples: Examples) -> Array:
     reached = shares.cumsum(1) / (shares.sum(1, keepdims=True) + 1e-12)
     first_use = reached >= _FIRST_USE_SHARE
 
+    frequency = np.log1p(present.T @ np.column_stack([weights, weights * (broad == 0)]))
+
     is_topic = np.array([example.source == TOPICS for example in examples.items])
     lessons = present[is_topic].T @ bands[is_topic]
     times = lessons.sum(1, keepdims=True)
     # Half where a term is first taught and half wherever it is; a term that many points use says little.
     earliest = np.eye(BANDS)[(lessons > 0).argmax(1)] * (times > 0)
     taught = (earliest + lessons / np.maximum(times, 1e-9)) / 2 / np.sqrt(np.maximum(times, 1))
-    return np.hstack([older, usage, first_use, taught]).astype(np.float32)
+    return np.hstack([older, usage, first_use, frequency, taught, taught.sum(1, keepdims=True)]).astype(np.float32)
 
 
 def _weigh(inputs: Array, truths: list[AgeRange], balance: Array) -> Array:

@@ -1,23 +1,29 @@
-"""Finding a curriculum's names, aliases and terms in a text."""
+"""Finding a curriculum's names, aliases and terms in a text, and scoring its points by them."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, MatchKind
 
-from lessontag.curriculum.tree import Curriculum, Point
+from lessontag.curriculum.tree import Curriculum
 from lessontag.language.analysis import Analysis, analyse, phrase_key
 from lessontag.language.terms import FUNCTION_WORDS, UNSPACED
 
+# What one mention is worth: of a name or an alias, of a term, and of all the words of a name scattered.
+_NAME, _TERM, _NAME_WORDS = 2.0, 0.6, 1.5
+_IN_HEADING = 2  # a mention in the heading counts as so many more
 
-@dataclass
+
+@dataclass(frozen=True)
 class Traces:
-    """What a text holds of one point. Each is a phrase's key with its count."""
+    """What a text holds of one curriculum."""
 
-    names: dict[str, int] = field(default_factory=dict)
-    terms: dict[str, int] = field(default_factory=dict)
-    name_words: dict[str, int] = field(default_factory=dict)
-    in_heading: bool = False
+    scores: dict[int, float]
+    """By the point's place in `PointIndex.points`."""
+    counts: dict[str, int]
+    """Of each phrase that was found."""
 
 
 class PointIndex:
@@ -29,70 +35,71 @@ class PointIndex:
             for point in curriculum.points
             if not point.retired and (curriculum.is_leaf(point) or not curriculum.built_in)
         ]
-        self._named: defaultdict[str, list[int]] = defaultdict(list)
-        self._using: defaultdict[str, list[int]] = defaultdict(list)
-        self._worded: defaultdict[str, list[int]] = defaultdict(list)
-        self.name_words = [set() if curriculum.built_in else _content_terms(point) for point in self.points]
-        for place, point in enumerate(self.points):
-            names = _keys((point.name, *point.aliases))
-            for table, keys in (
-                (self._named, names),
-                (self._using, _keys(point.terms) - names),
-                (self._worded, self.name_words[place]),
-            ):
-                for key in keys:
-                    table[key].append(place)
-        self._keys = sorted({*self._named, *self._using})
-        self._matcher = AhoCorasick(self._keys, store_patterns=False)
-        self._lone_characters = {key for key in self._keys if len(key) == 1}
+        self.names = [_keys((point.name, *point.aliases)) for point in self.points]
+        self.terms = [_keys(point.terms) - names for point, names in zip(self.points, self.names, strict=True)]
+        named, using = _inverted(self.names), _inverted(self.terms)
+        # A phrase counts for less the more points share it.
+        self._worth: dict[str, list[tuple[int, float]]] = {}
+        for key in sorted(named.keys() | using.keys()):
+            sharers = len(named[key]) + len(using[key])
+            self._worth[key] = [(place, _NAME / sharers**0.3) for place in named[key]]
+            self._worth[key] += [(place, _TERM / sharers**0.5) for place in using[key]]
+        self._keys = list(self._worth)
+        # Longest first, so that 速度 is not also found in 平均速度.
+        patterns = [key.replace(" ", "  ").removeprefix(" ").removesuffix(" ") for key in self._keys]
+        self._matcher = AhoCorasick(patterns, MatchKind.LeftmostLongest, store_patterns=False)
 
-    def sharers(self, key: str) -> int:
-        """How many points use a phrase."""
-        return len(self._named.get(key, ())) + len(self._using.get(key, ()))
+        # A school's names can be whole sentences that no text repeats, so their words count one by one.
+        self._words = [set() if curriculum.built_in else _telling(analyse(point.name).terms) for point in self.points]
+        worded = _inverted(self._words)
+        wholes = [0.5 + sum(len(worded[word]) ** -0.5 for word in words) for words in self._words]
+        self._word_worth = {
+            word: [(place, _NAME_WORDS / len(places) ** 0.5 / wholes[place]) for place in places]
+            for word, places in worded.items()
+        }
 
-    def word_sharers(self, word: str) -> int:
-        return len(self._worded[word])
-
-    def traces(self, analysis: Analysis, heading_end: int) -> dict[int, Traces]:
-        """By the point's place in `points`. `heading_end` is a place in the analysis's line."""
-        found: defaultdict[int, Traces] = defaultdict(Traces)
-        counts, first = self._matches(analysis)
-        for key, count in counts.items():
-            for place in self._named.get(key, ()):
-                found[place].names[key] = count
-                found[place].in_heading |= first[key] < heading_end
-            for place in self._using.get(key, ()):
-                found[place].terms[key] = count
-        if not self.curriculum.built_in:
-            for word in self._worded.keys() & analysis.counts.keys():
-                for place in self._worded[word]:
-                    found[place].name_words[word] = analysis.counts[word]
-        return found
-
-    def _matches(self, analysis: Analysis) -> tuple[Counter[str], dict[str, int]]:
-        """Each phrase's count and first place. One inside a longer phrase (速度 in 平均速度) is not counted."""
-        counts: Counter[str] = Counter()
-        first: dict[str, int] = {}
-        reach = 0
-        hits = self._matcher.find_matches_as_indexes(analysis.line, overlapping=True)
-        for start, negative_end, pattern in sorted([(start, -end, pattern) for pattern, start, end in hits]):
+    def traces(self, analysis: Analysis) -> Traces:
+        counts: dict[str, int] = {}
+        heading_end = analysis.heading_end
+        heading_end += analysis.line.count(" ", 0, heading_end) - 1
+        # Spaces are doubled so that two phrases side by side each have their own.
+        for pattern, start, _ in self._matcher.find_matches_as_indexes(analysis.line.replace(" ", "  ")):
             key = self._keys[pattern]
             # A lone Chinese character counts only where it is a word: 力 is not in 努力.
-            if -negative_end > reach and (key not in self._lone_characters or key in analysis.counts):
-                reach = -negative_end
-                counts[key] += 1
-                first.setdefault(key, start)
-        return counts, first
+            if len(key) > 1 or key in analysis.counts:
+                counts[key] = counts.get(key, 0) + 1 + _IN_HEADING * (start < heading_end)
+        scores: defaultdict[int, float] = defaultdict(float)
+        for key, count in counts.items():
+            times = 1 + 0.8 * math.log(count)
+            for place, worth in self._worth[key]:
+                scores[place] += worth * times
+        if self._word_worth:
+            for word in filter(self._word_worth.__contains__, analysis.counts):
+                for place, worth in self._word_worth[word]:
+                    if self.names[place].isdisjoint(counts):
+                        scores[place] += worth
+        return Traces(scores, counts)
+
+    def evidence(self, place: int, traces: Traces, analysis: Analysis) -> list[str]:
+        """The point's phrases that the text holds, names first."""
+        found = [key.strip() for keys in (self.names, self.terms) for key in traces.counts if key in keys[place]]
+        return found + sorted(self._words[place] & analysis.counts.keys())
 
 
-def _keys(phrases: tuple[str, ...]) -> set[str]:
-    keys = {phrase_key(phrase) for phrase in phrases}
-    return {key for key in keys if _is_telling(key.strip())}
+def _inverted(keys_by_place: Iterable[set[str]]) -> defaultdict[str, list[int]]:
+    places = defaultdict(list)
+    for place, keys in enumerate(keys_by_place):
+        for key in keys:
+            places[key].append(place)
+    return places
 
 
-def _is_telling(word: str) -> bool:
-    return word not in FUNCTION_WORDS and not word.isdigit() and (len(word) > 1 or bool(UNSPACED.match(word)))
+def _keys(phrases: Iterable[str]) -> set[str]:
+    return _telling(map(phrase_key, phrases))
 
 
-def _content_terms(point: Point) -> set[str]:
-    return set(filter(_is_telling, analyse(point.name).terms))
+def _telling(keys: Iterable[str]) -> set[str]:
+    def tells(word: str) -> bool:
+        return word not in FUNCTION_WORDS and not word.isdigit() and (len(word) > 1 or bool(UNSPACED.match(word)))
+
+    return {key for key in keys if tells(key.strip())}

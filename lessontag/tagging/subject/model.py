@@ -17,34 +17,38 @@ CLASSES = (*SUBJECTS, NOTHING)
 
 @dataclass(frozen=True)
 class SubjectGuess:
-    ranking: tuple[str, ...]
-    """The subjects, best first."""
+    subject: str
     teaches: bool
     signs: tuple[float, ...]
     """What calibration knows of the guess."""
+    contributions: Array
+    """Each feature's share in the subject's score."""
 
 
 @dataclass(frozen=True)
 class SubjectModel:
+    focus: Array
+    """For each feature, how far it keeps to a few subjects. Words that every subject uses are all but left out."""
     weights: Array
     """A row for each feature, a column for each of `CLASSES`."""
     bias: Array
     calibration: Array
 
     def guess(self, vectors: Sequence[Vector]) -> SubjectGuess:
-        total = sum(vector.values @ self.weights[vector.ids] for vector in vectors)
-        scores: list[float] = (total / len(vectors) + self.bias).tolist()
+        parts = [self._focused(vector) for vector in vectors]
+        # A part counts by how much it says about any subject, so front matter does not dilute a book.
+        strength = sum(math.sqrt(values @ values) for values, _ in parts) or 1e-3
+        scores: list[float] = (sum(values @ rows for values, rows in parts) / strength + self.bias).tolist()
         nothing = scores.pop()
-        order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
-        best = scores[order[0]]
-        margin = best - max(scores[order[1]], nothing)
+        first, second = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)[:2]
+        margin = scores[first] - max(scores[second], nothing)
         size = math.log1p(min(len(vector.ids) for vector in vectors))
-        signs = (margin, math.sqrt(max(margin, 0)), best, size)
-        return SubjectGuess(tuple(CLASSES[place] for place in order), best > nothing, signs)
+        signs = (margin, math.sqrt(max(margin, 0)), scores[first], size, math.log(strength / len(parts)))
+        contributions = np.concatenate([values * rows[:, first] for values, rows in parts])
+        return SubjectGuess(CLASSES[first], scores[first] > nothing, signs, contributions)
 
     def confidence(self, guess: SubjectGuess) -> float:
         return chance(self.calibration, guess.signs)
 
-    def contributions(self, vectors: Sequence[Vector], subject: str) -> Array:
-        column = self.weights[:, CLASSES.index(subject)]
-        return np.concatenate([vector.values * column[vector.ids] for vector in vectors])
+    def _focused(self, vector: Vector) -> tuple[Array, Array]:
+        return vector.values * self.focus.take(vector.ids), self.weights.take(vector.ids, axis=0)

@@ -3,14 +3,17 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import diags
+from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from lessontag.tagging.calibration import fit_chance
 from lessontag.tagging.examples import Examples
 from lessontag.tagging.subject.model import CLASSES, NOTHING, SubjectModel
 
-_COST = 0.15
-_SMOOTHING = 0.03
+_FOCUS_POWER = 1.5
+_COST = 0.3
+_SMOOTHING = 0.01
 _BAYES_SHARE = 0.1
 
 
@@ -23,9 +26,9 @@ def train_subject(examples: Examples) -> SubjectModel:
             example = examples.items[place]
             guess = model.guess([examples.vectors[place]])
             signs.append(guess.signs)
-            right.append(example.subject != NOTHING and guess.ranking[0] == example.subject)
+            right.append(example.subject != NOTHING and guess.subject == example.subject)
             places.append(place)
-    weights = examples.balance(lambda example: example.subject)[places]
+    weights = examples.calibration_weights(lambda example: example.subject)[places]
     return replace(_fit(examples), calibration=fit_chance(signs, right, weights))
 
 
@@ -33,9 +36,15 @@ def _fit(examples: Examples) -> SubjectModel:
     """An SVM tells close subjects apart; naive Bayes gives weight to a term that only one list holds."""
     weights, matrix = examples.balance(lambda example: example.subject), examples.matrix()
     classes = np.array([CLASSES.index(example.subject or "") for example in examples.items])
+    memberships = np.eye(len(CLASSES))[classes] * weights[:, None]
+    shares = (matrix > 0).T @ memberships + 0.05
+    shares /= shares.sum(1, keepdims=True)
+    entropy = -(shares * np.log(shares)).sum(1) / np.log(len(CLASSES))
+    focus = (1.02 - entropy) ** _FOCUS_POWER
+    matrix = normalize(matrix @ diags(focus))
     machine = LinearSVC(C=_COST, random_state=0).fit(matrix, classes, sample_weight=weights)
-    mass = matrix.T @ (np.eye(len(CLASSES))[classes] * weights[:, None])
+    mass = matrix.T @ memberships
     bayes = np.log(mass * (mass.sum() / len(CLASSES) / mass.sum(0)) + _SMOOTHING)
     table = machine.coef_.T + _BAYES_SHARE * bayes
     table -= table.mean(1, keepdims=True)
-    return SubjectModel(table.astype(np.float32), machine.intercept_ - machine.intercept_.mean(), np.zeros(0))
+    return SubjectModel(focus, table.astype(np.float32), machine.intercept_ - machine.intercept_.mean(), np.zeros(0))
