@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 _QUICK_READ_SECONDS = 1
 # A batch that takes longer is written as far as it has got, so that a fresh upload gets its turn.
 _BATCH_SECONDS = 1
+# While uploads stream in, a short wait makes one batch of what would be several, each with two commits.
+_GATHER_SECONDS = 0.1
 _GAVE_UP = f"Tagging stopped {jobs.MOST_ATTEMPTS} times on this resource. The worker's log has the cause."
 
 
@@ -41,8 +43,10 @@ class Pipeline:
         """Work until the queue is empty or `stopping` is set."""
         is_first = True
         with self._busy:
-            while not self.stopping.is_set() and self.step(queue, call_others=is_first):
+            while not self.stopping.is_set() and (claimed := self.step(queue, call_others=is_first)):
                 is_first = False
+                if 1 < claimed < jobs.BATCH / 2:
+                    self.stopping.wait(_GATHER_SECONDS)
 
     def close(self) -> None:
         """Stop, once the work in hand has been written or given back."""
@@ -50,12 +54,12 @@ class Pipeline:
         with self._busy:
             self.reader.close()
 
-    def step(self, queue: jobs.Queue, *, call_others: bool = False) -> bool:
-        """Do one claim's work. False if there was none."""
+    def step(self, queue: jobs.Queue, *, call_others: bool = False) -> int:
+        """Do one claim's work, and return how many resources it held."""
         with self._database.writing() as connection:
             claim = jobs.claim(connection, queue, self.catalogue.settings.lease_seconds)
             if claim is None:
-                return False
+                return 0
             tasks, shelf = load_tasks(connection, claim), self.catalogue.shelf(connection)
         if call_others and (queue == "long" or len(tasks) == jobs.BATCH):
             self._wake(queue)
@@ -68,7 +72,7 @@ class Pipeline:
             log.exception("Tagging failed for resources %s; each is tried again alone", claim.resource_ids)
             with self._database.writing() as connection:
                 jobs.abandon(connection, claim.token)
-        return True
+        return len(claim.resource_ids)
 
     def _work(self, queue: jobs.Queue, claim: jobs.Claim, tasks: list[Task], shelf: Shelf) -> None:
         results: dict[int, Result] = {}
@@ -140,8 +144,10 @@ class Pipeline:
 
 def _entry(task: Task, counts: Counter[str]) -> Entry:
     """A resource is found by its details as well as by its text."""
-    heading = analyse(f"{task.title or ''} {PurePath(task.filename or '').stem}").index_counts()
-    counts.update(heading)
+    heading: Counter[str] = Counter()
+    if task.title or task.filename:
+        heading = analyse(f"{task.title or ''} {PurePath(task.filename or '').stem}").index_counts()
+        counts.update(heading)
     if task.author or task.publication:
         counts.update(analyse(f"{task.author or ''} {task.publication or ''}").index_counts())
     return weigh(counts, heading)

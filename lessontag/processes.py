@@ -1,5 +1,6 @@
 """What every long-running part of the service does: log, and stop with its supervisor."""
 
+import gc
 import logging
 import os
 import signal
@@ -11,6 +12,8 @@ _WATCH_SECONDS = 0.5
 
 
 def prepare_process() -> None:
+    # The caches hold many small objects and no cycles, and at the default the collector keeps walking them.
+    gc.set_threshold(50_000)
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     if supervisor := os.environ.get(SUPERVISOR_VARIABLE):
         Thread(target=_stop_when_orphaned, args=(int(supervisor),), daemon=True).start()

@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial
 from threading import Lock
@@ -10,10 +11,15 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DisconnectionError, OperationalError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from lessontag.errors import UnavailableError
 from lessontag.settings import Settings
+
+_IDLE_SECONDS = 0.2
+
+Upsert = postgresql.Insert | sqlite.Insert
 
 
 def database_url(settings: Settings) -> URL:
@@ -32,7 +38,6 @@ class Database:
         self.engine = create_engine(
             url,
             pool_size=10,
-            pool_pre_ping=not self.is_sqlite,
             hide_parameters=True,  # documents' text must not reach a log
             json_serializer=partial(json.dumps, ensure_ascii=False),
             connect_args={"timeout": 60, "isolation_level": None} if self.is_sqlite else {"connect_timeout": 5},
@@ -41,6 +46,8 @@ class Database:
         self._turn: AbstractContextManager[Any] = Lock() if self.is_sqlite else nullcontext()
         if self.is_sqlite:
             event.listen(self.engine, "connect", _prepare_sqlite)
+        else:
+            event.listen(self.engine, "checkout", _ping_if_idle)
 
     @contextmanager
     def glancing(self) -> Iterator[Connection]:
@@ -72,18 +79,48 @@ class Database:
         self.engine.dispose()
 
 
-def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+def upsert(connection: Connection, table: Table) -> Upsert:
     """An insert that takes an ON CONFLICT clause."""
     return _upsert(connection.dialect.name, table)
 
 
 @cache
-def _upsert(dialect: str, table: Table) -> postgresql.Insert | sqlite.Insert:
+def _upsert(dialect: str, table: Table) -> Upsert:
     return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
+def insert_many(connection: Connection, table: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Insert values that the driver takes as they are. COPY costs Postgres and Python a fraction of INSERT."""
+    target = f"{table} ({', '.join(columns)})"
+    if not rows:
+        return
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({', '.join('?' * len(columns))})", rows)
+        return
+    driver: Any = connection.connection.driver_connection
+    try:
+        with driver.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+    except driver.OperationalError as error:
+        connection.invalidate()
+        raise OperationalError("COPY", None, error) from error
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST")
+
+
+def _ping_if_idle(connection: Any, record: ConnectionPoolEntry, _: object) -> None:
+    """Replace a connection that a restart has cut. Pinging a busy one too would cost a tenth of each upload."""
+    now = time.monotonic()
+    if now - record.info.get("used_at", now) > _IDLE_SECONDS:
+        try:
+            connection.execute("")
+            connection.commit()
+        except connection.Error as error:
+            raise DisconnectionError from error
+    record.info["used_at"] = now
 
 
 @contextmanager

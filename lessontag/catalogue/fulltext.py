@@ -27,10 +27,10 @@ from sqlalchemy import (
     literal,
     or_,
     table,
-    text,
 )
 from sqlalchemy.dialects.postgresql import ARRAY
 
+from lessontag.catalogue.database import insert_many
 from lessontag.catalogue.tables import resources
 from lessontag.language.query import QueryWord
 
@@ -109,14 +109,12 @@ class _Gin:
     """An array, not a tsvector, which holds at most 1 MB and so would lose the end of a long book."""
 
     _table = table("search_index", column("resource_id"), column("terms", ARRAY(Text)), column("weights"))
-    _STORE = text(
-        "INSERT INTO search_index VALUES (:id, string_to_array(:terms, ' '), :weights) "
-        "ON CONFLICT (resource_id) DO UPDATE SET terms = excluded.terms, weights = excluded.weights"
-    )
 
     def store(self, connection: Connection, entries: Mapping[int, Entry]) -> None:
-        rows = [{"id": key, "terms": " ".join(e.terms), "weights": e.weights} for key, e in entries.items()]
-        connection.execute(self._STORE, rows)
+        self.remove(connection, entries)
+        # Terms hold only small letters and digits, so quoting them makes an array literal.
+        rows = [(key, '{"' + '","'.join(e.terms) + '"}' if e.terms else "{}", e.weights) for key, e in entries.items()]
+        insert_many(connection, self._table.name, self._table.c.keys(), rows)
 
     def remove(self, connection: Connection, ids: Collection[int]) -> None:
         connection.execute(delete(self._table).where(self._table.c.resource_id.in_(ids)))

@@ -21,6 +21,9 @@ from lessontag.reading.document import MOST_CHARACTERS
 
 DETAILS = ("title", "author", "publication", "url", "curriculum")
 
+_ADD = insert(resources).returning(resources.c.id, sort_by_parameter_order=True)
+_ADD_TEXT = insert(texts)
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -124,8 +127,7 @@ class _Intake:
     def _add_unnamed(self, rows: dict[int, dict[str, Any]]) -> dict[int, int]:
         if not rows:
             return {}
-        statement = insert(resources).returning(resources.c.id, sort_by_parameter_order=True)
-        return dict(zip(rows, self._connection.scalars(statement, list(rows.values())), strict=True))
+        return dict(zip(rows, self._connection.scalars(_ADD, list(rows.values())), strict=True))
 
     def _add_named(self, rows: dict[int, dict[str, Any]]) -> dict[int, int | LessontagError]:
         """Rows with an external id. The unique index makes two simultaneous posts one resource."""
@@ -174,7 +176,7 @@ class _Intake:
     def _store_content(self, uploads: dict[int, Upload]) -> None:
         given = [{"resource_id": key, "text": u.content} for key, u in uploads.items() if isinstance(u.content, str)]
         if given:
-            self._connection.execute(insert(texts), given)
+            self._connection.execute(_ADD_TEXT, given)
         jobs.enqueue(self._connection, [jobs.Job(key, u.queue, u.priority) for key, u in uploads.items()])
         for upload in uploads.values():
             if isinstance(upload.content, IncomingFile):

@@ -5,11 +5,12 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, delete, literal, select, update
 
-from lessontag.catalogue.database import upsert
+from lessontag.catalogue.database import Upsert, upsert
 from lessontag.catalogue.tables import jobs, resources
 
 Queue = Literal["tagging", "long"]
@@ -52,15 +53,16 @@ def queue_for(*, size: int = 0, characters: int = 0) -> Queue:
 def enqueue(connection: Connection, wanted: Sequence[Job]) -> None:
     """Queue, or queue afresh. That voids a claim, so a result from the older content is never written."""
     fresh = {"attempts": 0, "token": None, "lease_until": None, "queued_at": time.time()}
-    row = upsert(connection, jobs)
-    again = {name: row.excluded[name] for name in ("queue", "priority", *fresh)}
-    connection.execute(
-        row.on_conflict_do_update(index_elements=[jobs.c.resource_id], set_=again),
-        [
-            {"resource_id": job.resource_id, "queue": job.queue, "priority": int(job.priority), **fresh}
-            for job in wanted
-        ],
-    )
+    rows = [
+        {"resource_id": job.resource_id, "queue": job.queue, "priority": int(job.priority), **fresh} for job in wanted
+    ]
+    connection.execute(_replacing(upsert(connection, jobs)), rows)
+
+
+@cache
+def _replacing(row: Upsert) -> Upsert:
+    """Built once: building it takes longer than running it."""
+    return row.on_conflict_do_update(index_elements=[jobs.c.resource_id], set_=dict(row.excluded.items()[1:]))
 
 
 def enqueue_stale(connection: Connection, analysis_version: int) -> None:

@@ -1,14 +1,16 @@
 """Labels as rows. What a person decided outlasts anything that a model says later."""
 
+import json
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, select
 
 from lessontag.ages import AgeRange, parse_range
+from lessontag.catalogue.database import insert_many
 from lessontag.catalogue.tables import labels
 from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import InvalidError
@@ -16,6 +18,7 @@ from lessontag.tagging.labels import SURE, AgeLabel, Labels, PointLabel, Status,
 
 Facet = Literal["subject", "age", "point"]
 
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 _ORDER: dict[Status, int] = {"confirmed": 0, "applied": 1, "suggested": 2, "rejected": 3}
 
 
@@ -63,8 +66,12 @@ def load_rows(connection: Connection, ids: Collection[int]) -> defaultdict[int, 
 def store_rows(connection: Connection, rows: dict[int, list[LabelRow]]) -> None:
     """Replace all the labels of these resources, which the caller has locked."""
     connection.execute(delete(labels).where(labels.c.resource_id.in_(rows)))
-    if values := [{"resource_id": key, **vars(row)} for key, found in rows.items() for row in found]:
-        connection.execute(insert(labels), values)
+    values = [
+        (key, *(vars(row) | {"evidence": _to_json(row.evidence)}).values())
+        for key, found in rows.items()
+        for row in found
+    ]
+    insert_many(connection, labels.name, ("resource_id", *LabelRow.__dataclass_fields__), values)
 
 
 def retagged(before: Sequence[LabelRow], guess: Labels, model_version: str) -> list[LabelRow]:

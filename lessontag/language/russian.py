@@ -14,15 +14,28 @@ FUNCTION_WORDS = frozenset(
 def _morphology() -> Any:
     from pymorphy3 import MorphAnalyzer
 
-    return MorphAnalyzer()
+    return MorphAnalyzer(result_type=None)  # plain tuples: word, tag, lemma, score, method
+
+
+@lru_cache(maxsize=100_000)
+def _listed(word: str) -> set[str]:
+    """The word's lemmas in the dictionary, without the tags and their probabilities, which cost most."""
+    morphology = _morphology()
+    dictionary = morphology.dictionary
+    return {
+        dictionary.build_normal_form(paradigm, form, spelling).replace("ё", "е")
+        for spelling, parses in dictionary.words.similar_items(word, morphology.char_substitutes)
+        for paradigm, form in dict(parses).items()
+    }
 
 
 @lru_cache(maxsize=100_000)
 def lemmas(word: str) -> tuple[str, ...]:
     """Every lemma that a word may have, likeliest first: белки is белка or белок."""
-    return tuple(dict.fromkeys(parse.normal_form.replace("ё", "е") for parse in _morphology().parse(word)))
+    if len(listed := _listed(word)) == 1:
+        return tuple(listed)
+    return tuple(dict.fromkeys(parse[2].replace("ё", "е") for parse in _morphology().parse(word)))
 
 
-@lru_cache(maxsize=50_000)
 def is_known(word: str) -> bool:
-    return bool(_morphology().word_is_known(word))
+    return bool(_listed(word))

@@ -1,19 +1,44 @@
 """Building the shipped models."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import InvalidError
+from lessontag.language.identification import SUPPORTED
 from lessontag.tagging import knowledge_base
 from lessontag.tagging.age.training import train_age
 from lessontag.tagging.examples import gather
 from lessontag.tagging.modelfile import Models
+from lessontag.tagging.points.national import Candidate, candidates
+from lessontag.tagging.points.training import train_points
+from lessontag.tagging.records import Record
 from lessontag.tagging.subject.training import train_subject
+from lessontag.tagging.tagger import Tagger, subject_and_age
 
 
-def build_models(corpora: Path, language: str) -> Models:
-    """From the files named LANGUAGE-*.jsonl.gz in a folder, and the written knowledge. Every step is seeded."""
-    corpus = knowledge_base.corpus(corpora, language)
-    if not corpus:
-        raise InvalidError(f"{corpora} has no files named {language}-*.jsonl.gz.")
-    examples = gather(corpus, knowledge_base.passages(language), knowledge_base.topics(language))
-    return Models(examples.vocabulary, train_subject(examples), train_age(examples))
+def build_models(corpora: Path) -> dict[str, Models]:
+    """By language, from a folder's LANGUAGE-*.jsonl.gz files and the written knowledge. Every step is seeded."""
+    models: dict[str, Models] = {}
+    records: list[Record] = []
+    for language in SUPPORTED:
+        corpus, passages = knowledge_base.corpus(corpora, language), knowledge_base.passages(language)
+        if not corpus:
+            raise InvalidError(f"{corpora} has no files named {language}-*.jsonl.gz.")
+        examples = gather(corpus, passages, knowledge_base.topics(language))
+        models[language] = Models(examples.vocabulary, train_subject(examples), train_age(examples), np.zeros(0))
+        records += corpus + passages
+    shelf, index = Shelf(), Tagger().index
+
+    def find(record: Record) -> Iterator[Candidate]:
+        analysis, language = record.context.analyse(record.text), record.language or ""
+        subject, age, _ = subject_and_age(models[language], analysis, record.context)
+        indexes = [index(curriculum) for curriculum in shelf.for_text(language, subject.id)]
+        return candidates(indexes, analysis, age.ages, subject.confidence)
+
+    # The signs mean the same in every language, and one language alone has few verdicts.
+    points = train_points(records, knowledge_base.verdicts(), find)
+    return {language: replace(each, points=points) for language, each in models.items()}

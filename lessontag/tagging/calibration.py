@@ -13,11 +13,10 @@ def chance(weights: Array, signs: Sequence[float]) -> float:
     return 1 / (1 + math.exp(-max(float(weights[:-1] @ signs + weights[-1]), -30)))
 
 
-def fit_chance(signs: Sequence[Sequence[float]], right: Sequence[bool], weights: Array) -> Array:
-    """Fit on answers for texts from sources that the answering model never saw."""
+def fit_chance(signs: Sequence[Sequence[float]], right: Sequence[bool], weights: Array, cost: float = 10) -> Array:
     from sklearn.linear_model import LogisticRegression
 
-    model = LogisticRegression(C=10, max_iter=1000).fit(signs, right, sample_weight=weights / weights.mean())
+    model = LogisticRegression(C=cost, max_iter=1000).fit(signs, right, sample_weight=weights / weights.mean())
     return np.append(model.coef_[0], model.intercept_)
 
 

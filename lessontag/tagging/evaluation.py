@@ -68,6 +68,14 @@ class Scores:
     audience: AudienceScores | None
     points: PointScores | None
 
+    def figures(self) -> dict[str, tuple[int, dict[str, float]]]:
+        """For each label that the records have: how many have it, and its measures by name."""
+        return {
+            facet: (found.records, {n.replace("_", " "): v for n, v in vars(found).items() if isinstance(v, float)})
+            for facet, found in vars(self).items()
+            if facet != "records" and found
+        }
+
 
 def score(pairs: Pairs, curriculum: Curriculum | None = None) -> Scores:
     points = _points(pairs, curriculum) if curriculum else None
@@ -76,7 +84,11 @@ def score(pairs: Pairs, curriculum: Curriculum | None = None) -> Scores:
 
 def subject_outcomes(pairs: Pairs) -> list[tuple[float, bool]]:
     """Each guess's confidence, and whether it was right."""
-    return [(g.subject.confidence, g.subject.id == r.subject) for r, g in pairs if r.subject and g.subject]
+    return [
+        (g.subject.confidence, g.subject.id == r.subject)
+        for r, g in pairs
+        if r.subject not in (None, NOTHING) and g.subject
+    ]
 
 
 def age_outcomes(pairs: Pairs) -> list[tuple[float, bool]]:

@@ -40,8 +40,7 @@ class Counting:
 
     def __init__(self, phrases: Sequence[str]) -> None:
         self.phrases = phrases
-        self._matcher = AhoCorasick(phrases, store_patterns=False)
-        self._names = [phrase.strip() for phrase in phrases]
+        self._matcher = AhoCorasick(phrases, store_patterns=True)
 
     def parts(self, analysis: Analysis) -> list[dict[str, int]]:
         terms, count = analysis.terms, round(len(analysis.terms) / PART_WORDS)
@@ -51,8 +50,9 @@ class Counting:
         return [self._count(Counter(words), line, folded) for words, line, folded in pieces]
 
     def _count(self, terms: Counter[str], line: str, folded: str) -> dict[str, int]:
-        found = [self._names[hit[0]] for hit in self._matcher.find_matches_as_indexes(line, overlapping=True)]
-        return {**terms, **Counter(found + _SYMBOL.findall(folded))}
+        found = Counter(map(str.strip, self._matcher.find_matches_as_strings(line, overlapping=True)))
+        found.update(_SYMBOL.findall(folded))
+        return {**terms, **found}
 
 
 class Vocabulary:

@@ -42,3 +42,11 @@ def passages(language: str) -> list[Record]:
 
 def corpus(folder: Path, language: str) -> list[Record]:
     return [record for path in sorted(folder.glob(f"{language}-*.jsonl.gz")) for record in read_records(path)]
+
+
+def verdicts() -> dict[str, dict[str, bool]]:
+    """By a training record's id and then CURRICULUM:ID: whether a model judged the point a topic of that text."""
+    found: dict[str, dict[str, bool]] = {}
+    for row in read_table((_FOLDER / "point-verdicts.csv").read_bytes(), ("record", "point", "right"), "utf-8"):
+        found.setdefault(row.cells["record"], {})[row.cells["point"]] = row.cells["right"] == "1"
+    return found

@@ -22,13 +22,15 @@ class Models:
     vocabulary: Vocabulary
     subject: SubjectModel
     age: AgeModel
+    points: Array
+    """The weights that rate a built-in point."""
 
 
 def save_models(models: Models, path: Path) -> None:
     """The same models give the same bytes."""
     vocabulary = models.vocabulary
     header = {"format": FORMAT, "names": vocabulary.names, "phrases": vocabulary.counting.phrases}
-    arrays = {"idf": vocabulary.idf}
+    arrays = {"idf": vocabulary.idf, "points": models.points}
     for part in ("subject", "age"):
         arrays |= {f"{part}.{name}": array for name, array in vars(getattr(models, part)).items()}
     with zipfile.ZipFile(path, "w") as archive:
@@ -52,7 +54,7 @@ def load_models(path: Path) -> Models:
             return {name.removeprefix(prefix): archive[name].astype(np.float32) for name in names}
 
         vocabulary = Vocabulary(header["names"], archive["idf"].astype(np.float32), Counting(header["phrases"]))
-        return Models(vocabulary, SubjectModel(**arrays("subject.")), AgeModel(**arrays("age.")))
+        return Models(vocabulary, SubjectModel(**arrays("subject.")), AgeModel(**arrays("age.")), archive["points"])
 
 
 def _member(name: str) -> zipfile.ZipInfo:

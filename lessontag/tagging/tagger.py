@@ -12,13 +12,15 @@ from lessontag.tagging.age.deciding import age_label
 from lessontag.tagging.calibration import shown
 from lessontag.tagging.context import Context
 from lessontag.tagging.features import Vector, joined_ids
-from lessontag.tagging.labels import Labels, Status, SubjectLabel
+from lessontag.tagging.labels import AgeLabel, Labels, Status, SubjectLabel
 from lessontag.tagging.modelfile import SHIPPED, Models, load_models
 from lessontag.tagging.points.index import PointIndex
-from lessontag.tagging.points.matching import match_points
+from lessontag.tagging.points.labelling import point_labels
+from lessontag.tagging.points.national import candidates, rate_built_in
+from lessontag.tagging.points.own import rate_own
 
 APPLY_FROM = 0.85
-_LEAST_WORDS = 6
+_LEAST_WORDS = 6  # different ones
 _LEAST_KNOWN = 0.5
 _EVIDENCE = 5
 
@@ -41,7 +43,7 @@ class Tagger:
             self._models(language)
             for subject in shelf.subjects():
                 for curriculum in shelf.for_text(language, subject):
-                    self._index(curriculum)
+                    self.index(curriculum)
         analyse("細胞 клетка cell")
         identifier()
 
@@ -50,31 +52,39 @@ class Tagger:
         if language is None or language not in SUPPORTED:
             return Labels(language)
         models = self._models(language)
-        vectors = models.vocabulary.vectors(analysis)
-        subject, teaches = _subject_label(models, analysis, vectors)
-        age = age_label(models, analysis, vectors, context, teaches)
-        if context.curriculum:
-            points = match_points([self._index(shelf.get(context.curriculum))], analysis, None, age.ages, True)
-        else:
-            indexes = [self._index(curriculum) for curriculum in shelf.for_text(language, subject.id)]
-            points = match_points(indexes, analysis, subject.id, age.ages, teaches)
-        return Labels(language, subject, age, points)
+        subject, age, teaches = subject_and_age(models, analysis, context)
+        chosen = context.curriculum
+        curricula = [shelf.get(chosen)] if chosen else shelf.for_text(language, subject.id)
+        built_in = [self.index(curriculum) for curriculum in curricula if curriculum.built_in]
+        rated = rate_built_in(
+            models.points, candidates(built_in, analysis, age.ages, 1 if chosen else subject.confidence)
+        )
+        for curriculum in curricula:
+            if not curriculum.built_in:
+                rated += rate_own(self.index(curriculum), analysis, None if chosen else subject.id)
+        return Labels(language, subject, age, point_labels(rated, analysis, teaches or bool(chosen)))
 
-    def _index(self, curriculum: Curriculum) -> PointIndex:
+    def index(self, curriculum: Curriculum) -> PointIndex:
         index = self._indexes.get(curriculum.name)
         if index is None or index.curriculum is not curriculum:
             index = self._indexes[curriculum.name] = PointIndex(curriculum)
         return index
 
 
+def subject_and_age(models: Models, analysis: Analysis, context: Context) -> tuple[SubjectLabel, AgeLabel, bool]:
+    """The two labels, and whether the text is teaching material at all."""
+    vectors = models.vocabulary.vectors(analysis)
+    subject, teaches = _subject_label(models, analysis, vectors)
+    return subject, age_label(models, analysis, vectors, context, teaches), teaches
+
+
 def _subject_label(models: Models, analysis: Analysis, vectors: Sequence[Vector]) -> tuple[SubjectLabel, bool]:
-    """The label, and whether the text is teaching material at all."""
     guess = models.subject.guess(vectors)
     subject, confidence = guess.subject, models.subject.confidence(guess)
     is_understood = max(vector.known for vector in vectors) >= _LEAST_KNOWN
-    teaches = guess.teaches and is_understood and len(analysis.terms) >= _LEAST_WORDS
+    teaches = guess.teaches and is_understood and len(analysis.counts) >= _LEAST_WORDS
     evidence = models.vocabulary.evidence(analysis, joined_ids(vectors), guess.contributions, _EVIDENCE)
     if not teaches or not evidence:
         confidence = min(confidence, 0.5)
-    status: Status = "applied" if confidence >= APPLY_FROM else "suggested"
+    status: Status = "applied" if shown(confidence) >= APPLY_FROM else "suggested"
     return SubjectLabel(subject, shown(confidence), status, evidence), teaches

@@ -1,9 +1,11 @@
 import re
 
+import pytest
 from sqlalchemy import select, update
 
 from lessontag.catalogue import accounts
 from lessontag.catalogue.tables import credentials
+from lessontag.errors import InvalidError
 from tests.lessons import EN, RU, ZH
 from tests.school import RESOURCES, Caller
 
@@ -128,3 +130,16 @@ def test_a_browser_s_changes_need_the_page_s_token(school):
     assert statuses == [403, 403, 202]
     browser.post("/signout", data={"csrf_token": token})
     assert browser.get(RESOURCES).status_code == 401
+
+
+def test_a_removed_admin_comes_back_as_an_author_and_a_namesake_is_untouched(school):
+    def role_after_sign_in(source):
+        session = school.do(accounts.redeem, school.do(accounts.invite, "Sam", None, source))
+        return school.do(accounts.authenticate, "session", session).role
+
+    for source in ("a", "b"):
+        school.do(accounts.invite, "Sam", "admin", source)
+    with pytest.raises(InvalidError, match="--source"):
+        school.do(accounts.revoke, "person", "Sam")
+    school.do(accounts.revoke, "person", "Sam", "a")
+    assert (role_after_sign_in("a"), role_after_sign_in("b")) == ("author", "admin")

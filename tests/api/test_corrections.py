@@ -57,6 +57,7 @@ def test_a_wrong_correction_changes_nothing(school):
         ({"confirm": {"points": ["p1"]}}, "CURRICULUM:ID"),
         ({"confirm": {"age": {"min": 9, "max": 7}}}, "youngest first"),
         ({"confirm": {"subject": "history"}, "reject": {"subject": "history"}}, "both"),
+        ({"confirm": {"age": {"min": 9, "age_max": 11}}}, "age_max"),
         ({"approve": {}}, "approve"),
     ]:
         reply = school.admin.send("PATCH", f"/{resource_id}/labels", json=correction)
@@ -77,3 +78,15 @@ def test_labels_follow_a_renamed_point_and_outlive_a_retired_one(school):
     assert "p3" not in points(school.admin.read(school.add(ZH.text)))
     listed = school.admin.send("GET", "motion", base="/api/v1/curricula/").json["points"]
     assert [point["id"] for point in listed] == ["c1", "s1", "p1", "p2", "s2"]
+
+
+def test_rejecting_part_of_the_shown_range_rejects_it(school):
+    resource_id = school.add(EN.text)
+    age = school.admin.correct(resource_id, reject={"age": {"min": EN.right_age, "max": EN.right_age}})["age"]
+    assert age["status"] == "rejected"
+
+
+def test_an_open_range_that_starts_young_is_for_children(school):
+    resource_id = school.add(EN.text)
+    assert school.admin.correct(resource_id, confirm={"age": {"min": 14}})["age"]["audience"] == "children"
+    assert school.admin.found(age="children") == [resource_id]

@@ -1,4 +1,5 @@
 import json
+import random
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 from urllib.parse import quote
@@ -104,6 +105,10 @@ def test_a_refusal_is_a_problem_document_that_names_the_cause(school):
         (admin.send("POST", json={"text": "\0 \n"}), 422, "empty"),
         (admin.send("POST", json={"title": "a"}), 422, "text"),
         (admin.send("POST", json={"text": "a", "course_id": "c"}), 422, "Did you mean 'course'"),
+        (admin.send("POST", json={"text": "a", "courseShortName": "c"}), 422, "Did you mean 'course'"),
+        (admin.send("POST", "?course=c", json={"text": "a"}), 422, "in the body"),
+        (admin.send("POST", "/batch?course=c", data='{"text": "a"}'), 422, "in the body"),
+        (admin.send("POST", data='{"text": "a", "titl\\ud800e": 1}', content_type="application/json"), 422, "title"),
         (admin.send("POST", json={"text": "a", "url": "javascript:alert(1)"}), 422, "url"),
         (admin.send("POST", json={"text": "a", "priority": "urgent"}), 422, "backfill"),
         (admin.send("POST", data="[" * 100_000, content_type="application/json"), 400, "JSON"),
@@ -186,3 +191,18 @@ def test_a_course_s_ages_are_a_prior(school):
         ages[course] = school.admin.read(school.add(text, course=course))["age"]
     assert (ages["lower"]["min"], ages["upper/b"]["min"]) == (8, 14)
     assert "lower (8-10)" in ages["lower"]["evidence"]
+
+
+def test_overlapping_batches_and_deletions_all_succeed(school):
+    def churn(seed):
+        chooser, statuses = random.Random(seed), set()
+        for _ in range(6):
+            lines = (json.dumps({"text": "words", "external_id": key}) for key in chooser.sample(range(1, 31), 20))
+            reply = school.admin.send("POST", "/batch", data="\n".join(lines))
+            statuses.add(reply.status_code)
+            for result in reply.json.get("results", [])[:4]:
+                statuses.add(school.admin.send("DELETE", f"/{result['id']}").status_code)
+        return statuses
+
+    with ThreadPoolExecutor(5) as pool:
+        assert set().union(*pool.map(churn, range(5))) <= {202, 204, 404}

@@ -123,3 +123,13 @@ def test_a_zip_bomb_is_refused():
     members = {"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": bytes(300 << 20)}
     with pytest.raises(UnreadableError, match="too large"):
         read_document(documents.zipped(members, zipfile.ZIP_DEFLATED), "a.odt")
+
+
+def test_markdown_keeps_text_that_looks_like_a_tag():
+    text = "The <script> tag holds code.\n\nif a<b and c>d\n\nH<sub>2</sub>O <img src='a.png'><!-- note -->boils"
+    assert read_document(text.encode(), "a.md").text == "The <script> tag holds code.\nif a<b and c>d\nH2O boils"
+
+
+@pytest.mark.parametrize(("text", "charset"), [("Zażółć gęślą jaźń", "windows-1250"), ("光合成について", "shift_jis")])
+def test_a_page_s_declared_encoding_is_used(text, charset):
+    assert read_document(f'<meta charset="{charset}"><p>{text}'.encode(charset), "a.html").text == text

@@ -168,4 +168,4 @@ def heading_cue(text: str) -> Cue | None:
 def _is_heading(line: str) -> bool:
     # Three bytes to a Chinese character and two to a Russian letter are near enough to how much each says.
     is_short = len(line) <= _HEADING_LENGTH and len(line.encode()) <= 1.7 * _HEADING_LENGTH
-    return is_short and not re.search(r"[。？?，]|(?:\S+ ){7}\S+[.!]$", line)
+    return is_short and not re.search(r"[。？?，]|[\u4e00-\u9fff],|^(?:某|[Вв] \d)|(?:\S+ ){7}\S+[.!]$", line)

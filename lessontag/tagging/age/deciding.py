@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from lessontag.ages import AgeRange
 from lessontag.language.analysis import Analysis
-from lessontag.tagging.age.bands import MIDDLES
+from lessontag.tagging.age.bands import EDGES, MIDDLES
 from lessontag.tagging.age.cues import Cue, find_cue, heading_cue
 from lessontag.tagging.age.model import WIDEST, AgeGuess, readings
 from lessontag.tagging.age.style import style
@@ -14,7 +16,10 @@ from lessontag.tagging.features import Vector, joined_ids
 from lessontag.tagging.labels import AgeLabel
 from lessontag.tagging.modelfile import Models
 
-APPLY_FROM = 0.9
+APPLY_FROM = 0.85
+# Offering a teenager's text to a small child is the worst mistake, so a young range must leave less doubt.
+_YOUNG, _MOST_DOUBT_IF_YOUNG = 11, 0.12
+_FIFTEEN_AND_OVER = np.clip((EDGES[1:] - 15) / 2, 0, 1)
 _EVIDENCE = 4
 # Not fitted: no open corpus has titles that state a class.
 _CUE_CONFIDENCE, _DOUBTED_CUE_CONFIDENCE = 0.95, 0.6
@@ -44,7 +49,9 @@ def age_label(
         ages, evidence = _within(ages, prior.ages), (prior.words, *evidence)
     if not may_apply or not evidence:
         confidence = min(confidence, 0.5)
-    return AgeLabel.of(ages, shown(confidence), "applied" if confidence >= APPLY_FROM else "suggested", evidence)
+    may_be_older = ages.min <= _YOUNG and guess.bands @ _FIFTEEN_AND_OVER > _MOST_DOUBT_IF_YOUNG
+    is_sure = shown(confidence) >= APPLY_FROM and not may_be_older
+    return AgeLabel.of(ages, shown(confidence), "applied" if is_sure else "suggested", evidence)
 
 
 def _own_cue(analysis: Analysis, context: Context) -> Cue | None:

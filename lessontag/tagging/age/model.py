@@ -22,6 +22,7 @@ _READING_OF_COLUMN = np.repeat(np.eye(len(WIDTHS), dtype=np.float32), WIDTHS, ax
 
 WIDEST = 4
 _PRIOR_FLOOR = 0.04  # a course holds some material for other ages
+_ADULT_PRIOR = 0.25  # training weighs four broad bands alike
 _SENIOR = ADULT - 2
 
 
@@ -84,7 +85,7 @@ def _settle(bands: Array, features: int) -> AgeGuess:
     adult = float(bands[-1])
     if adult > 0.7:
         ages = AgeRange(ADULT, None)
-    elif adult > 0.3 and median > _SENIOR - 1:
+    elif adult > _ADULT_PRIOR and median > _SENIOR - 2:
         ages = AgeRange(_SENIOR, None)  # the last years of school and the first of university share much
     else:
         width = min(max(round(high - low), 2), WIDEST)

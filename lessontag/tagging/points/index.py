@@ -9,7 +9,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from lessontag.curriculum.tree import Curriculum
 from lessontag.language.analysis import Analysis, analyse, phrase_key
-from lessontag.language.terms import FUNCTION_WORDS, UNSPACED
+from lessontag.language.terms import FUNCTION_WORDS, UNSPACED, term
 
 # What one mention is worth: of a name or an alias, of a term, and of all the words of a name scattered.
 _NAME, _TERM, _NAME_WORDS = 2.0, 0.6, 1.5
@@ -24,6 +24,8 @@ class Traces:
     """By the point's place in `PointIndex.points`."""
     counts: dict[str, int]
     """Of each phrase that was found."""
+    firsts: dict[str, float]
+    """How far through the text each was first found, from 0 to 1."""
 
 
 class PointIndex:
@@ -45,6 +47,7 @@ class PointIndex:
             self._worth[key] = [(place, _NAME / sharers**0.3) for place in named[key]]
             self._worth[key] += [(place, _TERM / sharers**0.5) for place in using[key]]
         self._keys = list(self._worth)
+        self._beginnings = _beginnings(name for point in self.points for name in (point.name, *point.aliases))
         # Longest first, so that 速度 is not also found in 平均速度.
         patterns = [key.replace(" ", "  ").removeprefix(" ").removesuffix(" ") for key in self._keys]
         self._matcher = AhoCorasick(patterns, MatchKind.LeftmostLongest, store_patterns=False)
@@ -60,14 +63,17 @@ class PointIndex:
 
     def traces(self, analysis: Analysis) -> Traces:
         counts: dict[str, int] = {}
+        firsts: dict[str, float] = {}
         heading_end = analysis.heading_end
         heading_end += analysis.line.count(" ", 0, heading_end) - 1
         # Spaces are doubled so that two phrases side by side each have their own.
-        for pattern, start, _ in self._matcher.find_matches_as_indexes(analysis.line.replace(" ", "  ")):
+        line = analysis.line.replace(" ", "  ")
+        for pattern, start, _ in self._matcher.find_matches_as_indexes(line):
             key = self._keys[pattern]
             # A lone Chinese character counts only where it is a word: 力 is not in 努力.
-            if len(key) > 1 or key in analysis.counts:
+            if (len(key) > 1 or key in analysis.counts) and self._beginnings.get(key, "") in analysis.folded:
                 counts[key] = counts.get(key, 0) + 1 + _IN_HEADING * (start < heading_end)
+                firsts.setdefault(key, start / len(line))
         scores: defaultdict[int, float] = defaultdict(float)
         for key, count in counts.items():
             times = 1 + 0.8 * math.log(count)
@@ -78,12 +84,18 @@ class PointIndex:
                 for place, worth in self._word_worth[word]:
                     if self.names[place].isdisjoint(counts):
                         scores[place] += worth
-        return Traces(scores, counts)
+        return Traces(scores, counts, firsts)
 
     def evidence(self, place: int, traces: Traces, analysis: Analysis) -> list[str]:
         """The point's phrases that the text holds, names first."""
         found = [key.strip() for keys in (self.names, self.terms) for key in traces.counts if key in keys[place]]
         return found + sorted(self._words[place] & analysis.counts.keys())
+
+
+def _beginnings(names: Iterable[str]) -> dict[str, str]:
+    """A stemmer cuts "socialisation" down to "social". Such a name counts only where more of it is written."""
+    words = (name.lower() for name in names if name.isascii() and name.isalpha())
+    return {f" {term(word)} ": word[: len(term(word)) + 1] for word in words if len(word) > len(term(word)) + 3}
 
 
 def _inverted(keys_by_place: Iterable[set[str]]) -> defaultdict[str, list[int]]:

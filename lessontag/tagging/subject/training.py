@@ -25,6 +25,8 @@ def train_subject(examples: Examples) -> SubjectModel:
         for place in held_out:
             example = examples.items[place]
             guess = model.guess([examples.vectors[place]])
+            if not guess.teaches:
+                continue  # never applied, whatever its confidence
             signs.append(guess.signs)
             right.append(example.subject != NOTHING and guess.subject == example.subject)
             places.append(place)
