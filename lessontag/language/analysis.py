@@ -64,7 +64,7 @@ class Analysis:
             found = found.replace(" ", "")
         start = self.folded.find(found)
         written = self.text[start : start + len(found)]
-        return written if start >= 0 and (written == found or fold(written) == found) else found
+        return written if start >= 0 and (written.lower() == found or fold(written) == found) else found
 
 
 def analyse(text: str, language: str | None = None) -> Analysis:

@@ -49,7 +49,11 @@ term = _Terms().__getitem__
 
 def runs(folded: str) -> tuple[list[str], bool]:
     """The words of spaced scripts and the unbroken stretches of unspaced ones, and whether there are any of those."""
-    folded = _POSSESSIVE.sub("", folded)
+    if "'s" in folded or "’s" in folded:
+        folded = _POSSESSIVE.sub("", folded)
+    # Typeset punctuation is all that keeps most English from the quick way.
+    for mark in "’‘“”–—•−":
+        folded = folded.replace(mark, " ")
     if not folded.isascii():
         if UNSPACED.search(folded):
             return _RUN.findall(folded), True

@@ -8,6 +8,7 @@ import numpy as np
 
 from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import InvalidError
+from lessontag.language.analysis import analyse
 from lessontag.language.identification import SUPPORTED
 from lessontag.tagging import knowledge_base
 from lessontag.tagging.age.training import train_age
@@ -28,7 +29,8 @@ def build_models(corpora: Path) -> dict[str, Models]:
         corpus, passages = knowledge_base.corpus(corpora, language), knowledge_base.passages(language)
         if not corpus:
             raise InvalidError(f"{corpora} has no files named {language}-*.jsonl.gz.")
-        examples = gather(corpus, passages, knowledge_base.topics(language))
+        borrowed = _exercises_in_english(records) if language == "en" else []
+        examples = gather(corpus + borrowed, passages, knowledge_base.topics(language))
         models[language] = Models(examples.vocabulary, train_subject(examples), train_age(examples), np.zeros(0))
         records += corpus + passages
     shelf, index = Shelf(), Tagger().index
@@ -42,3 +44,15 @@ def build_models(corpora: Path) -> dict[str, Models]:
     # The signs mean the same in every language, and one language alone has few verdicts.
     points = train_points(records, knowledge_base.verdicts(), find)
     return {language: replace(each, points=points) for language, each in models.items()}
+
+
+def _exercises_in_english(records: list[Record]) -> list[Record]:
+    """An upload does not say that it comes from a Chinese school, so the English model must know their exercises.
+
+    Their ages are left out, since they are not those of native readers.
+    """
+    return [
+        replace(record, language=None, age_min=None, age_max=None)
+        for record in records
+        if record.subject == "english" and analyse(record.text).language == "en"
+    ]

@@ -21,9 +21,8 @@ Array = NDArray[Any]
 PART_WORDS = 400
 _SYMBOL = re.compile("[=+×÷√∫∑∂∈∀∃≤≥<>∠△⊥°%→⇌↑{^−]")
 _FUNCTION_TERMS = FUNCTION_WORDS | {term(word) for word in FUNCTION_WORDS if word.isascii()}
-# Every year of history counts as one feature, since which year it is says nothing.
-_YEAR = "1066"
-_YEARS = tuple(map(str, range(1001, 2000)))
+# Numbers count by kind, under the name of one of each: which number it is says nothing.
+_NUMBERS = {"7": range(2, 21), "50": range(21, 1001), "1066": range(1001, 2000)}
 
 
 @dataclass(frozen=True)
@@ -59,8 +58,8 @@ class Vocabulary:
     def __init__(self, names: Sequence[str], idf: Array, counting: Counting) -> None:
         self.names, self.idf, self.counting = names, idf, counting
         self._ids = {name: place for place, name in enumerate(names)}
-        if _YEAR in self._ids:
-            self._ids.update(dict.fromkeys(_YEARS, self._ids[_YEAR]))
+        for name in _NUMBERS.keys() & self._ids.keys():
+            self._ids.update(dict.fromkeys(map(str, _NUMBERS[name]), self._ids[name]))
 
     def vectors(self, analysis: Analysis) -> list[Vector]:
         return [self.vector(counts) for counts in self.counting.parts(analysis)]
@@ -70,7 +69,7 @@ class Vocabulary:
         known = ids >= 0
         ids = ids[known]
         values = (1 + np.log(np.fromiter(counts.values(), np.float32, len(counts))[known])) * self.idf.take(ids)
-        # Numbers are no features, and no sign of a strange language either.
+        # Large numbers are no features, and no sign of a strange language either.
         named = len(counts) if 2 * len(ids) > len(counts) else len(counts) - sum(map(str.isdigit, counts))
         return Vector(ids, values / (math.sqrt(values @ values) or 1), len(ids) / max(1, named))
 
@@ -88,7 +87,7 @@ def readable(analysis: Analysis, names: Iterable[str], most: int) -> tuple[str, 
     kept: list[str] = []
     for name in names:
         is_slight = name in _FUNCTION_TERMS or name.isdigit() or (len(name) == 1 and name.isalpha() and name < "\u3007")
-        if not is_slight and not any(name in other or other in name for other in kept):
+        if not is_slight and not [other for other in kept if name in other or other in name]:
             kept.append(name)
             if len(kept) == most:
                 break
@@ -96,7 +95,7 @@ def readable(analysis: Analysis, names: Iterable[str], most: int) -> tuple[str, 
 
 
 def is_feature(name: str) -> bool:
-    return name == _YEAR or not name.isdigit()
+    return name in _NUMBERS or not name.isdigit()
 
 
 def _cut(whole: Any, count: int) -> list[Any]:

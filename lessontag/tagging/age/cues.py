@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 from lessontag.ages import ADULT, AgeRange
 from lessontag.language.folding import fold, fold_with_offsets
@@ -158,14 +159,14 @@ def find_cue(line: str) -> Cue | None:
 
 
 def heading_cue(text: str) -> Cue | None:
-    lines = [line.strip() for line in text[: _HEADING_LINES * _HEADING_LENGTH * 2].split("\n") if line.strip()]
-    for line in lines[:_HEADING_LINES]:
-        if _is_heading(line) and (cue := find_cue(line)):
+    opening = text[: _HEADING_LINES * _HEADING_LENGTH * 2]
+    for line in islice(filter(None, map(str.strip, opening.split("\n"))), _HEADING_LINES):
+        if len(line) <= _HEADING_LENGTH and (cue := find_cue(line)) and _is_heading(line):
             return cue
     return None
 
 
 def _is_heading(line: str) -> bool:
     # Three bytes to a Chinese character and two to a Russian letter are near enough to how much each says.
-    is_short = len(line) <= _HEADING_LENGTH and len(line.encode()) <= 1.7 * _HEADING_LENGTH
+    is_short = len(line.encode()) <= 1.7 * _HEADING_LENGTH
     return is_short and not re.search(r"[。？?，]|[\u4e00-\u9fff],|^(?:某|[Вв] \d)|(?:\S+ ){7}\S+[.!]$", line)

@@ -6,7 +6,7 @@ import re
 from lessontag.language.analysis import Analysis
 
 _SENTENCE = re.compile(r"[^.!?。;\n]{4,}")
-_SAMPLE_CHARACTERS, _SAMPLE_WORDS, _STRETCHES = 2000, 160, 4
+_SAMPLE_CHARACTERS, _SAMPLE_WORDS, _STRETCHES = 1200, 100, 4
 _VARIETY_WINDOW = 30
 # Bookish morphology: abstract nouns and participles, and the function words of written Chinese.
 _BOOKISH = {
