@@ -63,6 +63,8 @@ class Database:
                 connection.exec_driver_sql("BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
+                # A plan that was kept from a common word reads the whole index for a rare one.
+                connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
             yield connection
             # A rollback would make psycopg forget its prepared statements.
             connection.commit()
