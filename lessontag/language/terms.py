@@ -1,6 +1,7 @@
 """Words, and the term (lemma or stem) that stands for all the forms of each."""
 
 import re
+import sys
 import unicodedata
 from functools import lru_cache
 
@@ -40,7 +41,8 @@ class _Terms(dict[str, str]):
             found = russian.lemmas(word)[0]
         elif word < "\u0250":  # Latin: café is cafe
             found = english.stem("".join(filter(str.isalnum, unicodedata.normalize("NFD", word))))
-        self[word] = found
+        # Interned, as the models' names are, so that a look-up compares addresses and not letters.
+        self[word] = found = sys.intern(found)
         return found
 
 

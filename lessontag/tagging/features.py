@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -57,7 +58,7 @@ class Counting:
 class Vocabulary:
     def __init__(self, names: Sequence[str], idf: Array, counting: Counting) -> None:
         self.names, self.idf, self.counting = names, idf, counting
-        self._ids = {name: place for place, name in enumerate(names)}
+        self._ids = dict(zip(map(sys.intern, names), range(len(names)), strict=True))
         for name in _NUMBERS.keys() & self._ids.keys():
             self._ids.update(dict.fromkeys(map(str, _NUMBERS[name]), self._ids[name]))
 
