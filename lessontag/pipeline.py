@@ -120,7 +120,7 @@ class Pipeline:
             filename=task.filename,
             course=(course.title or course.name) if course else None,
             course_ages=course.ages if course else None,
-            curriculum=task.curriculum,
+            curriculum=task.curriculum or (course.curriculum if course else None),
         )
         analysis = context.analyse(text)
         labels = self.tagger.tag(analysis, context, shelf)

@@ -8,6 +8,7 @@ from lessontag.ages import AgeRange
 from lessontag.catalogue.access import Actor, can_use_course
 from lessontag.catalogue.database import upsert
 from lessontag.catalogue.tables import courses, sources
+from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import ForbiddenError
 
 LOCAL_SOURCE = "local"
@@ -18,6 +19,7 @@ class Course:
     name: str
     title: str | None
     ages: AgeRange | None
+    curriculum: str | None
 
 
 def source_id(connection: Connection, name: str) -> int:
@@ -44,10 +46,13 @@ def course_names(connection: Connection, actor: Actor) -> list[str]:
     return list(connection.scalars(query))
 
 
-def describe_course(connection: Connection, course: int, title: str | None, ages: AgeRange | None) -> None:
-    """Set what tagging knows about a course: its full name and its pupils' ages."""
-    values = {"title": title, "age_min": ages and ages.min, "age_max": ages and ages.max}
-    connection.execute(update(courses).where(courses.c.id == course).values(values))
+def describe_course(connection: Connection, key: int, course: Course, shelf: Shelf) -> None:
+    """Set what tagging knows about a course: its full name, its pupils' ages and its curriculum."""
+    if course.curriculum:
+        shelf.get(course.curriculum)
+    ages = {"age_min": course.ages and course.ages.min, "age_max": course.ages and course.ages.max}
+    values = {"title": course.title, "curriculum": course.curriculum, **ages}
+    connection.execute(update(courses).where(courses.c.id == key).values(values))
 
 
 def _find(connection: Connection, table: Table, **values: object) -> int | None:

@@ -1,7 +1,6 @@
 """A school's curricula in the catalogue."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select
@@ -9,19 +8,13 @@ from sqlalchemy import Connection, delete, func, insert, select
 from lessontag.ages import AgeRange
 from lessontag.catalogue.database import upsert
 from lessontag.catalogue.tables import curricula, points
+from lessontag.curriculum.changes import Change, reconcile
 from lessontag.curriculum.national import built_in_names
 from lessontag.curriculum.shelf import Shelf
 from lessontag.curriculum.tree import Curriculum, Point
 from lessontag.errors import InvalidError
 
 _REVISION = select(func.sum(curricula.c.revision))
-
-
-@dataclass(frozen=True)
-class ImportSummary:
-    added: int
-    changed: int
-    retired: int
 
 
 class ShelfCache:
@@ -46,22 +39,26 @@ def load_shelf(connection: Connection) -> Shelf:
     return Shelf((Curriculum(name, tuple(found)) for name, found in own.items()), switched_off)
 
 
-def save_curriculum(connection: Connection, curriculum: Curriculum) -> ImportSummary:
-    """Add or update by id. A point that is gone is retired, not deleted, so that its labels keep their name."""
-    if curriculum.name in built_in_names():
-        raise InvalidError(f"'{curriculum.name}' is a built-in curriculum. Import yours under another name.")
-    key = _touch(connection, curriculum.name)
+def save_curriculum(connection: Connection, read: Curriculum) -> list[Change]:
+    """Add or update a curriculum, whole."""
+    _refuse_built_in(read.name)
+    key = _touch(connection, read.name)
     stored = connection.execute(select(points).filter_by(curriculum_id=key).order_by(points.c.position))
-    before = {row.id: _point(row) for row in stored}
-    gone = [point for point in before.values() if point.id not in curriculum.by_id]
-    after = [*curriculum.points, *(replace(point, retired=True) for point in gone)]
+    after, changes = reconcile(Curriculum(read.name, tuple(map(_point, stored))), read)
     connection.execute(delete(points).filter_by(curriculum_id=key))
-    connection.execute(insert(points), [_row(key, position, point) for position, point in enumerate(after)])
-    return ImportSummary(
-        added=sum(point.id not in before for point in curriculum.points),
-        changed=sum(before.get(point.id, point) != point for point in curriculum.points),
-        retired=sum(not point.retired for point in gone),
-    )
+    connection.execute(insert(points), [_row(key, position, point) for position, point in enumerate(after.points)])
+    return changes
+
+
+def preview_curriculum(shelf: Shelf, read: Curriculum) -> list[Change]:
+    """What `save_curriculum` would change."""
+    _refuse_built_in(read.name)
+    return reconcile(shelf.own.get(read.name, Curriculum(read.name, ())), read)[1]
+
+
+def _refuse_built_in(name: str) -> None:
+    if name in built_in_names():
+        raise InvalidError(f"'{name}' is a built-in curriculum. Import yours under another name.")
 
 
 def switch_curriculum(connection: Connection, name: str, enabled: bool) -> None:

@@ -58,14 +58,14 @@ def load_tasks(connection: Connection, claim: jobs.Claim) -> list[Task]:
         "notice",
     )
     query = (
-        select(*resources.c[own], texts.c.text, *courses.c["name", "title", "age_min", "age_max"])
+        select(*resources.c[own], texts.c.text, *courses.c["name", "title", "curriculum", "age_min", "age_max"])
         .select_from(resources.outerjoin(texts).outerjoin(courses))
         .where(resources.c.id.in_(claim.resource_ids))
         .order_by(resources.c.id)
     )
     tasks = []
-    for *values, name, title, youngest, oldest in connection.execute(query):
-        course = name and Course(name, title, None if youngest is None else AgeRange(youngest, oldest))
+    for *values, name, title, curriculum, youngest, oldest in connection.execute(query):
+        course = name and Course(name, title, None if youngest is None else AgeRange(youngest, oldest), curriculum)
         tasks.append(Task(*values, course=course))  # type: ignore[misc]
     return tasks
 

@@ -50,6 +50,7 @@ courses = Table(
     Column("title", Text),
     Column("age_min", Integer),
     Column("age_max", Integer),
+    Column("curriculum", Text),
     UniqueConstraint("source_id", "name"),
 )
 

@@ -1,5 +1,6 @@
 """`lessontag curriculum`"""
 
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -9,22 +10,44 @@ from lessontag.cli.opening import school_shelf, transaction
 
 @click.group("curriculum")
 def command() -> None:
-    """Import and list curricula, and switch them off or on."""
+    """Import, export and list curricula, and switch them off or on."""
 
 
 @command.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--name", required=True, help="Importing under the same name again updates the curriculum.")
 @click.option("--encoding", help="The file's encoding, where it cannot be told from the content.")
-def import_file(file: Path, name: str, encoding: str | None) -> None:
-    """Add or update a curriculum from a CSV file with the columns id, parent_id and name."""
-    from lessontag.catalogue.curricula import save_curriculum
+@click.option("--dry-run", is_flag=True, help="List what would change, and change nothing.")
+def import_file(file: Path, name: str, encoding: str | None, dry_run: bool) -> None:
+    """Add or update a curriculum from a table (CSV, xlsx, xls, ods) or an indented outline (txt, md)."""
+    from lessontag.catalogue.curricula import preview_curriculum, save_curriculum
+    from lessontag.curriculum.changes import KINDS
     from lessontag.curriculum.importing import read_curriculum
 
-    curriculum = read_curriculum(file.read_bytes(), name, encoding)
-    with transaction() as connection:
-        done = save_curriculum(connection, curriculum)
-    click.echo(f"{name}: {done.added} added, {done.changed} changed, {done.retired} retired.")
+    curriculum = read_curriculum(file.read_bytes(), name, encoding, file.name)
+    if dry_run:
+        changes = preview_curriculum(school_shelf(), curriculum)
+    else:
+        with transaction() as connection:
+            changes = save_curriculum(connection, curriculum)
+    for change in changes:
+        # These two are what can take labels from a point or give them to another.
+        if dry_run or change.kind in ("renamed", "retired"):
+            was = f"  (was {' > '.join(change.earlier_path)})" if change.earlier_path else ""
+            click.echo(f"{change.kind:8}{change.id}  {' > '.join(change.path)}{was}")
+    counts = Counter(change.kind for change in changes)
+    summary = ", ".join(f"{counts[kind]} {kind}" for kind in KINDS if counts[kind]) or "no changes"
+    click.echo(f"{name}: {summary}.{' Nothing was imported.' * dry_run}")
+
+
+@command.command()
+@click.argument("name")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def export(name: str, file: Path) -> None:
+    """Write a curriculum, built in or imported, as .csv, .xlsx or an outline (.txt, .md)."""
+    from lessontag.curriculum.exporting import export_curriculum
+
+    file.write_bytes(export_curriculum(school_shelf().get(name), file.name))
 
 
 @command.command("list")

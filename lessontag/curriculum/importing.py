@@ -1,83 +1,54 @@
-"""A curriculum from a CSV file. A fault is refused with its row."""
+"""A curriculum from a file. A fault is refused with its row."""
 
 import re
 from dataclasses import replace
+from pathlib import PurePath
 
-from lessontag.ages import AgeRange
-from lessontag.curriculum.subjects import subject_id
+from lessontag.curriculum.columns import column_name, level_columns
+from lessontag.curriculum.drafts import Draft, from_outline, from_tables, has_parent_ids
 from lessontag.curriculum.tree import Curriculum, Point
 from lessontag.errors import InvalidError
-from lessontag.reading.tables import Row, read_table
+from lessontag.reading.decoding import decode
+from lessontag.reading.tables import find_tables, is_spreadsheet
 
 MOST_POINTS = 20_000
-MOST_LEVELS = 20
-_LONGEST_ID = 100
+MOST_LEVELS = 50
+OUTLINES = (".txt", ".md")
 
 
-def read_curriculum(data: bytes, name: str, encoding: str | None = None) -> Curriculum:
+def read_curriculum(data: bytes, name: str, encoding: str | None = None, filename: str = "") -> Curriculum:
+    """Points that the file gives no id have provisional ones, which `changes.reconcile` settles."""
     if not re.fullmatch(r"\w[\w. -]{0,99}", name):
         raise InvalidError(f"'{name}' cannot name a curriculum: use up to 100 letters, digits, dots and hyphens.")
-    rows = read_table(data, ("id", "parent_id", "name"), encoding)
-    if not 0 < len(rows) <= MOST_POINTS:
-        raise InvalidError(f"A curriculum has from 1 to {MOST_POINTS:,} rows; this one has {len(rows):,}.")
-    points: dict[str, Point] = {}
-    numbers: dict[str, int] = {}
-    for row in rows:
-        try:
-            point = _point(row)
-        except InvalidError as error:
-            raise InvalidError(f"Row {row.number}: {error}") from None
-        if point.id in points:
-            raise InvalidError(f"Row {row.number}: the id '{point.id}' is already used in row {numbers[point.id]}.")
-        points[point.id], numbers[point.id] = point, row.number
-    return Curriculum(name, tuple(_inherit(point, points, numbers) for point in points.values()))
+    if tables := find_tables(data, _is_header, column_name, encoding):
+        draft = from_tables(tables)
+    elif PurePath(filename).suffix.lower() in OUTLINES and not is_spreadsheet(data):
+        draft = from_outline(decode(data, encoding))
+    else:
+        raise InvalidError(
+            "The table needs a header row: id, parent_id and name, or two or more of Chapter, Section and Point. "
+            "An indented outline goes in a .txt or .md file."
+        )
+    if not 0 < len(draft.points) <= MOST_POINTS:
+        raise InvalidError(f"A curriculum has from 1 to {MOST_POINTS:,} points; this one has {len(draft.points):,}.")
+    return Curriculum(name, tuple(_inherit(point, draft) for point in draft.points.values()))
 
 
-def _point(row: Row) -> Point:
-    cell = row.cells.get
-    point_id, name = cell("id", ""), cell("name", "")
-    if not point_id or not name:
-        raise InvalidError(f"the {'name' if point_id else 'id'} is empty.")
-    if len(point_id) > _LONGEST_ID:
-        raise InvalidError(f"the id is longer than {_LONGEST_ID} characters.")
-    youngest, oldest = _years(cell("age_min", "")), _years(cell("age_max", ""))
-    if youngest is None and oldest is not None:
-        raise InvalidError("age_max is given without age_min.")
-    return Point(
-        id=point_id,
-        parent_id=cell("parent_id") or None,
-        name=name,
-        aliases=_listed(cell("aliases", "")),
-        terms=_listed(cell("terms", "")),
-        subject=subject_id(cell("subject", "")) or None,
-        ages=None if youngest is None else AgeRange(youngest, oldest),
-    )
+def _is_header(columns: list[str]) -> bool:
+    return has_parent_ids(columns) or len(level_columns(columns)) >= 2
 
 
-def _listed(cell: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(str.strip, re.split("[|｜]", cell)))))
-
-
-def _years(cell: str) -> int | None:
-    if not cell:
-        return None
-    if found := re.fullmatch(r"(\d{1,3})(?:[.,]0+)?", cell):
-        return int(found[1])
-    raise InvalidError(f"'{cell}' is not an age in whole years.")
-
-
-def _inherit(point: Point, points: dict[str, Point], numbers: dict[str, int]) -> Point:
+def _inherit(point: Point, draft: Draft) -> Point:
     """Check the way up to the chapter, and take from it the subject and ages that the point leaves empty."""
     above, seen = point, {point.id}
     while above.parent_id is not None:
-        row = f"Row {numbers[above.id]}"
-        if above.parent_id not in points:
-            raise InvalidError(f"{row}: the parent '{above.parent_id}' is not an id in the table.")
+        if above.parent_id not in draft.points:
+            raise InvalidError(f"{draft.places[above.id]}: the parent '{above.parent_id}' is not an id in the table.")
         if above.parent_id in seen:
-            raise InvalidError(f"{row}: '{above.id}' is its own ancestor (a cycle).")
+            raise InvalidError(f"{draft.places[above.id]}: '{above.id}' is its own ancestor (a cycle).")
         if len(seen) >= MOST_LEVELS:
-            raise InvalidError(f"Row {numbers[point.id]}: the tree is more than {MOST_LEVELS} levels deep.")
-        above = points[above.parent_id]
+            raise InvalidError(f"{draft.places[point.id]}: the tree is more than {MOST_LEVELS} levels deep.")
+        above = draft.points[above.parent_id]
         seen.add(above.id)
         if (above.subject and not point.subject) or (above.ages and not point.ages):
             point = replace(point, subject=point.subject or above.subject, ages=point.ages or above.ages)

@@ -29,10 +29,10 @@ class Shelf:
         raise InvalidError(f"There is no curriculum called '{name}'. `lessontag curriculum list` names them.")
 
     def for_text(self, language: str, subject: str) -> list[Curriculum]:
-        """A school's own curriculum for a subject replaces the built-in ones for it."""
+        """A school's own curriculum for a subject replaces the built-in ones for it in its own language."""
         if (language, subject) not in self._chosen:
             names = [name for name in self.own if name not in self.switched_off]
-            if not any(subject in self.own[name].subjects for name in names):
+            if not any(subject in self.own[name].subjects and self.own[name].language == language for name in names):
                 names += [name for name in built_in_for(language, subject) if name not in self.switched_off]
             self._chosen[language, subject] = [self.get(name) for name in names]
         return self._chosen[language, subject]

@@ -16,9 +16,9 @@ _NAMES = {
     "other": "其他|другое",
 }
 SUBJECTS = tuple(_NAMES)
-_BY_NAME = {name: subject for subject, names in _NAMES.items() for name in names.split("|")}
+_BY_NAME = {name: subject for subject, names in _NAMES.items() for name in (subject, *names.split("|"))}
 
 
 def subject_id(name: str) -> str:
     """The id of a built-in subject from any of its names. Another name is a subject of the school's own."""
-    return _BY_NAME.get(fold(name).strip(), name.strip().lower())
+    return _BY_NAME.get(fold(name).strip(" .。"), name.strip().lower())

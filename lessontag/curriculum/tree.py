@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lessontag.ages import AgeRange
+from lessontag.language.analysis import analyse
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Curriculum:
     @cached_property
     def subjects(self) -> frozenset[str]:
         return frozenset(point.subject for point in self.points if point.subject and not point.retired)
+
+    @cached_property
+    def language(self) -> str | None:
+        return analyse("\n".join(point.name for point in self.points[:200])).language
 
     def ancestors(self, point: Point) -> list[Point]:
         """From the chapter down to the point's parent."""

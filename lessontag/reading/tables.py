@@ -1,17 +1,25 @@
-"""CSV tables as people save them: any usual separator, a title above the header, empty rows."""
+"""Tables as people save them: CSV with any usual separator or a spreadsheet, a title above the header, empty rows."""
 
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+import zipfile
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
-from lessontag.errors import InvalidError
+from lessontag.errors import InvalidError, TooLargeError
 from lessontag.reading.decoding import decode
 from lessontag.reading.document import tidy
 
+MOST_UNPACKED_MB = 200
 _HEADER_WITHIN = 30
 _END = "\uffff"
+_SPREADSHEET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# The apostrophe that keeps a spreadsheet from taking a cell for a formula.
+_GUARD = re.compile(r"^'(?='*[-=+@])")
 
 
 @dataclass(frozen=True)
@@ -21,32 +29,51 @@ class Row:
     cells: dict[str, str]
 
 
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    rows: list[Row]
+    sheet: str | None = None
+
+
+def is_spreadsheet(data: bytes) -> bool:
+    return data.startswith(_SPREADSHEET)
+
+
 def read_table(data: bytes, required: Collection[str], encoding: str | None = None) -> list[Row]:
     """The rows under the first line that names all the required columns."""
+    tables = find_tables(data, lambda columns: set(required) <= set(columns), encoding=encoding)
+    if not tables:
+        raise InvalidError(f"The table needs a header row with the columns {', '.join(required)}.")
+    return [row for table in tables for row in table.rows]
+
+
+def find_tables(
+    data: bytes,
+    is_header: Callable[[list[str]], bool],
+    rename: Callable[[str], str] = str,
+    encoding: str | None = None,
+) -> list[Table]:
+    """A table for each sheet that has a header. Columns are named in small letters with underscores, then renamed."""
+    if is_spreadsheet(data):
+        return [table for name, rows in _sheets(data) if (table := _table(rows, is_header, rename, name))]
     text = decode(data, encoding)
-    for separator in ",;\t":
-        rows = _rows(text, separator)
-        for number, cells in rows:
-            header = [re.sub(r"[\s_-]+", "_", cell.lower()) for cell in cells]
-            if set(required) <= set(header):
-                return _under(header, rows)
-            if number >= _HEADER_WITHIN:
-                break
-    raise InvalidError(f"The table needs a header row with the columns {', '.join(required)}, and must be CSV.")
+    tables = (_table(_csv_rows(text, separator), is_header, rename) for separator in ",;\t")
+    return list(islice(filter(None, tables), 1))
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    # A quote that is never closed would silently take in the rest of the file, and with it this last line.
-    reader = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
-    try:
-        for number, cells in enumerate(reader, 1):
-            if cells == [_END]:
-                return
-            if cells and cells[-1].endswith(_END):
-                raise InvalidError(f"Row {number} opens a quote that is never closed.")
-            yield number, [" ".join(tidy(cell).split()) for cell in cells]
-    except csv.Error as error:
-        raise InvalidError(f"Line {reader.line_num} is not CSV: {error}.") from None
+def _table(
+    lines: Iterable[list[str]],
+    is_header: Callable[[list[str]], bool],
+    rename: Callable[[str], str],
+    sheet: str | None = None,
+) -> Table | None:
+    rows = enumerate(([" ".join(tidy(cell).split()) for cell in cells] for cells in lines), 1)
+    for _, cells in islice(rows, _HEADER_WITHIN):
+        header = [rename(re.sub(r"[\s_-]+", "_", cell.lower())) for cell in cells]
+        if is_header(header):
+            return Table(header, _under(header, rows), sheet)
+    return None
 
 
 def _under(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> list[Row]:
@@ -56,6 +83,47 @@ def _under(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> list[Row
     for number, cells in rows:
         if any(cells[len(header) :]):
             raise InvalidError(f"Row {number} has more cells than the header. Quote a cell that holds a separator.")
-        if any(cells):
+        if any(cells) and not cells[0].startswith("```"):  # pasted from a chat with its fence
             found.append(Row(number, dict(zip(header, cells, strict=False))))
     return found
+
+
+def _csv_rows(text: str, separator: str) -> Iterator[list[str]]:
+    # A quote that is never closed would silently take in the rest of the file, and with it this last line.
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        for number, cells in enumerate(reader, 1):
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise InvalidError(f"Row {number} opens a quote that is never closed.")
+            yield [_GUARD.sub("", cell) for cell in cells]
+    except csv.Error as error:
+        raise InvalidError(f"Line {reader.line_num} is not CSV: {error}.") from None
+
+
+def _sheets(data: bytes) -> list[tuple[str, Iterator[list[str]]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_MB << 20:
+            raise TooLargeError(f"The spreadsheet is too large: the limit is {MOST_UNPACKED_MB} MB unpacked.")
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        grids = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=True)) for name in book.sheet_names}
+    except CalamineError:
+        raise InvalidError("The file is not a spreadsheet, or is damaged or encrypted.") from None
+    return [(name, (list(map(_cell_text, row)) for row in grid)) for name, grid in grids.items()]
+
+
+def _grid(sheet: Any) -> list[list[object]]:
+    """A cell that is merged downwards gives its value to each of its rows."""
+    grid: list[list[object]] = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in grid[top + 1 : bottom + 1]:
+            row[left : left + 1] = grid[top][left : left + 1]
+    return grid
+
+
+def _cell_text(value: object) -> str:
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)

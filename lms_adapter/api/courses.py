@@ -2,7 +2,7 @@
 
 from apiflask import APIBlueprint
 
-from lessontag.catalogue.courses import describe_course, usable_course_id
+from lessontag.catalogue.courses import Course, describe_course, usable_course_id
 from lessontag.errors import InvalidError
 from lms_adapter.api.schemas import CourseDetails, Details
 from lms_adapter.signin import actor
@@ -15,10 +15,11 @@ blueprint = APIBlueprint("courses", __name__, url_prefix="/api/v1/courses", tag=
 @blueprint.input(CourseDetails, arg_name="details")
 @blueprint.output(CourseDetails)
 def describe(name: str, details: CourseDetails) -> CourseDetails:
-    """Give a course of your source its full name and its age range, for the uploads that follow"""
+    """Give a course of your source its full name, ages and curriculum, for the uploads that follow"""
     if not (course_name := Details(course=name).course):
         raise InvalidError("The course's name is empty.")
     with catalogue().database.writing() as connection:
-        course = usable_course_id(connection, actor(), actor().source_id, course_name)
-        describe_course(connection, course, details.title, details.age.range() if details.age else None)
+        key = usable_course_id(connection, actor(), actor().source_id, course_name)
+        course = Course(course_name, details.title, details.age.range() if details.age else None, details.curriculum)
+        describe_course(connection, key, course, catalogue().shelf(connection))
     return details

@@ -119,6 +119,7 @@ class Correction(Strict):
 class CourseDetails(Strict):
     title: Line = Field(None, description="Its full name. A class stated in it is a cue to the age.")
     age: Ages | None = Field(None, description="Its pupils' ages, as a prior.")
+    curriculum: Line = Field(None, description="For its resources that do not name one of their own.")
 
 
 class SearchQuery(Strict):

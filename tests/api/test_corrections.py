@@ -72,7 +72,7 @@ def test_labels_follow_a_renamed_point_and_outlive_a_retired_one(school):
     done = school.import_curriculum(
         "motion", MOTION_CSV.replace("平均速度", "平均速率").replace("p3,s2,参照物,,\n", "")
     )
-    assert (done.added, done.changed, done.retired) == (0, 1, 1)
+    assert [(change.kind, change.id) for change in done] == [("renamed", "p1"), ("retired", "p3")]
     names = {p["name"]: p["path"] for p in school.admin.read(resource_id)["points"] if p["status"] == "confirmed"}
     assert names == {"平均速率": ["机械运动", "运动的快慢"], "参照物": ["机械运动", "运动的描述"]}
     assert "p3" not in points(school.admin.read(school.add(ZH.text)))

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 
 from tests import documents
-from tests.lessons import EN, GERMAN, RU, ZH
+from tests.lessons import EN, GERMAN, MOTION_CSV, RU, ZH
 
 
 def test_an_upload_is_queued_then_tagged(school):
@@ -206,3 +206,12 @@ def test_overlapping_batches_and_deletions_all_succeed(school):
 
     with ThreadPoolExecutor(5) as pool:
         assert set().union(*pool.map(churn, range(5))) <= {202, 204, 404}
+
+
+def test_a_course_chooses_its_curriculum_and_an_upload_can_choose_another(school):
+    school.import_curriculum("motion", MOTION_CSV.replace("physics", "history"))
+    for name, status in (("absent", 422), ("motion", 200)):
+        assert school.admin.send("PUT", "8b", base="/api/v1/courses/", json={"curriculum": name}).status_code == status
+    for own, expected in ((None, "motion"), ("china-physics", "china-physics")):
+        resource = school.admin.read(school.add(ZH.text, course="8b", curriculum=own))
+        assert {point["curriculum"] for point in resource["points"]} == {expected}

@@ -124,6 +124,13 @@ def test_a_school_s_curriculum_replaces_the_built_in_one_for_its_subject_only(ta
     shelf = shelf_with(MOTION_CSV)
     assert {point.curriculum for point in tag(ZH.text, shelf).points} == {"own"}
     assert {point.curriculum for point in tag(EN.text, shelf).points} == {"england-mathematics"}
+    english = "Ohm's law says that the current through a resistor is the potential difference over its resistance."
+    assert {point.curriculum for point in tag(english, shelf).points} == {"england-physics"}
+
+
+def test_a_curriculum_of_a_subject_of_the_school_s_own_still_gives_points(tag):
+    points = tag(ZH.text, shelf_with(MOTION_CSV.replace("physics", "科学"))).points
+    assert "own:p3" in [point.reference for point in points if point.status == "applied"]
 
 
 def test_names_match_in_any_form_side_by_side_and_not_inside_longer_ones(tag):

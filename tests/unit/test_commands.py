@@ -92,3 +92,20 @@ def test_a_wrong_setting_is_one_line_with_no_password(env, name, value, cause):
 def test_help_loads_no_models_and_no_database(env):
     code = "import sys, lessontag.cli; print({'numpy', 'sqlalchemy', 'flask', 'celery'} & set(sys.modules))"
     assert lessontag(env, command=(sys.executable, "-c", code)).stdout == "set()\n"
+
+
+def test_a_dry_run_lists_the_changes_and_makes_none(env, tmp_path):
+    outline, exported = tmp_path / "motion.txt", tmp_path / "out.csv"
+    outline.write_text("Motion\n  Speed\n  Friction")
+    assert "3 added" in lessontag(env, "curriculum", "import", outline, "--name", "m", "--dry-run").stdout
+    assert not (tmp_path / "home").exists()
+    lessontag(env, "curriculum", "import", outline, "--name", "m")
+    outline.write_text("Motion\n  Average speed | Speed\n  Levers")
+    assert lessontag(env, "curriculum", "import", outline, "--name", "m", "--dry-run").stdout.splitlines() == [
+        "renamed p2  Motion > Average speed  (was Motion > Speed)",
+        "added   p4  Motion > Levers",
+        "retired p3  Motion > Friction",
+        "m: 1 added, 1 renamed, 1 retired. Nothing was imported.",
+    ]
+    lessontag(env, "curriculum", "export", "m", exported)
+    assert exported.read_text("utf-8-sig").splitlines()[2:] == ["p2,p1,Speed,,,,,", "p3,p1,Friction,,,,,"]

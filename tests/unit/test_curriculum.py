@@ -45,7 +45,7 @@ def test_a_table_as_people_save_it_gives_the_same_tree(data):
         (HEADER + "1,,a,9,7", "Row 2.*youngest first"),
         (HEADER + "1,,a,9,10,b", "Row 2.*more cells"),
         (HEADER + '1,,"a\n2,1,b\n', "Row 2.*never closed"),
-        (HEADER + "0,,a\n" + "".join(f"{n + 1},{n},a\n" for n in range(30)), "levels"),
+        (HEADER + "0,,a\n" + "".join(f"{n + 1},{n},a\n" for n in range(60)), "levels"),
     ],
 )
 def test_a_fault_is_refused_with_its_row(table, cause):

@@ -58,6 +58,7 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=True),
         sa.Column("age_min", sa.Integer(), nullable=True),
         sa.Column("age_max", sa.Integer(), nullable=True),
+        sa.Column("curriculum", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("courses_source_id_fkey")),
         sa.PrimaryKeyConstraint("id", name=op.f("courses_pkey")),
         sa.UniqueConstraint("source_id", "name", name=op.f("courses_source_id_name_key")),

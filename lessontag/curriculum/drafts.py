@@ -1,0 +1,114 @@
+"""A curriculum file's entries, in each of its three layouts, before the tree is checked."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from lessontag.curriculum.columns import level_columns, listed, with_details
+from lessontag.curriculum.tree import Point
+from lessontag.errors import InvalidError
+from lessontag.reading.document import tidy
+from lessontag.reading.tables import Row, Table
+
+# Starts the id of a point whose file gives it none. No cell can hold this character.
+PROVISIONAL = "\x00"
+_LONGEST_ID = 100
+_OUTLINE_LINE = re.compile(r"(\s*)(?:(#{1,9})\s+|[-*+•·]\s+)?(.*)")
+
+
+@dataclass
+class Draft:
+    points: dict[str, Point] = field(default_factory=dict)
+    places: dict[str, str] = field(default_factory=dict)
+    """Where each point stands in the file, for a message."""
+    _by_name: dict[tuple[str | None, str], str] = field(default_factory=dict)
+
+    def add(self, point: Point, place: str) -> None:
+        if len(point.id) > _LONGEST_ID:
+            raise InvalidError(f"the id is longer than {_LONGEST_ID} characters.")
+        if point.id in self.points:
+            raise InvalidError(f"the id '{point.id}' is already used in {self.places[point.id].lower()}.")
+        self.points[point.id], self.places[point.id] = point, place
+
+    def under(self, parent_id: str | None, name: str, place: str, point_id: str | None = None) -> str:
+        """The id of the parent's child of this name, which is added if it is new."""
+        known = self._by_name.get((parent_id, name))
+        if known is None or point_id not in (None, known):
+            known = self._by_name[parent_id, name] = point_id or f"{PROVISIONAL}{len(self.points)}"
+            self.add(Point(known, parent_id, name), place)
+        return known
+
+
+def has_parent_ids(columns: Sequence[str]) -> bool:
+    return {"id", "parent_id", "name"} <= set(columns)
+
+
+def from_tables(tables: Sequence[Table]) -> Draft:
+    draft = Draft()
+    for table in tables:
+        levels = level_columns(table.columns)
+        above: list[str | None] = [None] * len(levels)
+        for row in table.rows:
+            place = f"Row {row.number}" + f" of '{table.sheet}'" * (len(tables) > 1)
+            with _at(place):
+                if has_parent_ids(table.columns):
+                    _add_by_parent(draft, row, place)
+                else:
+                    _add_by_levels(draft, row, place, levels, above)
+    return draft
+
+
+def _add_by_parent(draft: Draft, row: Row, place: str) -> None:
+    point_id, name = row.cells.get("id"), row.cells.get("name")
+    if not point_id or not name:
+        raise InvalidError(f"the {'name' if point_id else 'id'} is empty.")
+    draft.add(with_details(Point(point_id, row.cells.get("parent_id") or None, name), row), place)
+
+
+def _add_by_levels(draft: Draft, row: Row, place: str, levels: list[str], above: list[str | None]) -> None:
+    """A blank or merged cell means "as above", until a wider column names something new. `above` keeps that."""
+    names = [row.cells.get(level, "") for level in levels]
+    if not any(names):
+        raise InvalidError(f"{', '.join(levels)} are all empty.")
+    deepest = max(depth for depth, name in enumerate(names) if name)
+    parent = None
+    for depth, name in enumerate(names[: deepest + 1]):
+        if name:
+            found = draft.under(parent, name, place, (row.cells.get("id") or None) if depth == deepest else None)
+            if found != above[depth]:
+                above[depth:] = [found] + [None] * (len(levels) - depth - 1)
+        parent = above[depth] or parent
+    assert parent is not None
+    draft.points[parent] = point = with_details(draft.points[parent], row)
+    # A subject is often written only in a chapter's first row, so it is that chapter's too.
+    chapter = next(filter(None, above))
+    if point.subject and not draft.points[chapter].subject:
+        draft.points[chapter] = replace(draft.points[chapter], subject=point.subject)
+
+
+def from_outline(text: str) -> Draft:
+    """Each line is a point, under the nearest line above that is less indented or a higher Markdown heading."""
+    draft = Draft()
+    above: list[tuple[int, str]] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        found = _OUTLINE_LINE.fullmatch(line.expandtabs(4).replace("\u3000", "  "))
+        assert found is not None
+        if found[3].startswith("```") or not (names := listed(" ".join(tidy(found[3]).split()))):
+            continue
+        depth = len(found[2]) - 10 if found[2] else len(found[1])
+        while above and above[-1][0] >= depth:
+            above.pop()
+        point_id = draft.under(above[-1][1] if above else None, names[0], f"Line {number}")
+        point = draft.points[point_id]
+        draft.points[point_id] = replace(point, aliases=listed("|".join((*point.aliases, *names[1:]))))
+        above.append((depth, point_id))
+    return draft
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InvalidError as error:
+        raise InvalidError(f"{place}: {error}") from None

@@ -1,0 +1,185 @@
+import io
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lessontag.ages import AgeRange
+from lessontag.curriculum.changes import reconcile
+from lessontag.curriculum.exporting import export_curriculum
+from lessontag.curriculum.importing import read_curriculum
+from lessontag.curriculum.national import built_in
+from lessontag.curriculum.tree import Curriculum, Point
+from lessontag.errors import InvalidError
+from tests import documents
+
+EMPTY = Curriculum("a", ())
+PATHS = [
+    "Motion",
+    "Motion > Speed",
+    "Motion > Speed > Average speed",
+    "Motion > Speed > Units",
+    "Motion > Graphs",
+    "Motion > Graphs > Gradient",
+    "Light",
+    "Light > Shadows",
+]
+OUTLINE = "Motion\n  Speed\n    Average speed\n    Units\n  Graphs\n    Gradient\nLight\n  Shadows\n"
+COLUMNS = "Chapter,Section,Point\nMotion,Speed,Average speed\n,,Units\n,Graphs,Gradient\nLight,,Shadows\n"
+
+
+def imported(content, filename="a.txt", before=EMPTY):
+    data = content.encode() if isinstance(content, str) else content
+    return reconcile(before, read_curriculum(data, "a", filename=filename))
+
+
+def ids(curriculum):
+    return {" > ".join((*curriculum.path(p), p.name)): p.id for p in curriculum.points if not p.retired}
+
+
+def workbook(*sheets, merged=()):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on how to fill this in"])
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    for cells in merged:
+        sheet.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "filename"),
+    [
+        (COLUMNS, "a.csv"),
+        (COLUMNS.replace(",", "\t"), "a.txt"),
+        (COLUMNS.replace("Chapter,Section,Point", "八年级\n\n章,节,知识点"), "a.csv"),
+        (COLUMNS.replace("Chapter,Section,Point", "Раздел,Тема,Понятие").replace(",", ";"), "a.csv"),
+        (COLUMNS.replace(",,Units\n,", "Motion,Speed,Units\nMotion,"), "a.csv"),
+        ("Level 1,Level 2,Level 3\nMotion\n,Speed\n,,Average speed\n,,Units\n,Graphs\n,,Gradient\nLight\n,Shadows", ""),
+        (
+            workbook([["Physics"], [], *(r.split(",") for r in COLUMNS.splitlines())], merged=["A4:A6", "B4:B5"]),
+            "a.xlsx",
+        ),
+        ("\n".join(",".join(row.split(",")[::-1]) for row in COLUMNS.splitlines()), "a.csv"),
+        (f"```csv\n{COLUMNS}```", "a.csv"),
+        (OUTLINE, "a.txt"),
+        (OUTLINE.replace("  ", "\t").replace("\n", "\r\n\r\n"), "a.txt"),
+        (OUTLINE.replace("  ", "\u3000"), "a.txt"),
+        ("# Motion\n## Speed\n- Average speed\n- Units\n## Graphs\n* Gradient\n# Light\nShadows", "a.md"),
+    ],
+    ids=lambda value: value if len(value) < 9 else "",
+)
+def test_every_layout_gives_the_same_tree(content, filename):
+    assert list(ids(imported(content, filename)[0])) == PATHS
+
+
+def test_a_row_s_details_go_to_its_narrowest_entry_and_a_merged_subject_to_the_chapter():
+    rows = [
+        ["学科", "编号", "章", "知识点", "别名", "年龄"],
+        ["物理", 101, "运动", "速度", "速率|快慢", "13-14"],
+        [None, 102, None, "路程"],
+    ]
+    curriculum, _ = imported(workbook(rows, merged=["A2:A3", "C2:C3"]), "a.xlsx")
+    assert curriculum.points[1:] == (
+        Point("101", "p1", "速度", ("速率", "快慢"), (), "physics", AgeRange(13, 14)),
+        Point("102", "p1", "路程", subject="physics"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "filename", "cause"),
+    [
+        ("Chapter,Point,id\nA,B,1\n,C,1", "a.csv", "Row 3.*already used in row 2"),
+        ("Chapter,Point,Aliases\nA,B\n,,stray", "a.csv", "Row 3.*all empty"),
+        (workbook(*[[[], ["id", "parent_id", "name"], [1, None, "A"]]] * 2), "a.xlsx", "Row 3 of 'Sheet2'.*already"),
+        ("Heading,Item\nA,B", "a.csv", "header"),
+        (documents.word("Motion"), "a.xlsx", "not a spreadsheet"),
+        (workbook([["id"]])[:500], "a.xlsx", "damaged"),
+        ("\n \n", "a.txt", "from 1 to"),
+    ],
+    ids=lambda value: value if len(value) < 30 else "",
+)
+def test_a_fault_is_refused_with_its_place(content, filename, cause):
+    with pytest.raises(InvalidError, match=cause):
+        imported(content, filename)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("Motion", "Motion", []),
+        ("Motion", "Kinematics", ["renamed"]),
+        ("Units", "Units used", ["renamed"]),
+        ("Units", "Metres per second | Units", ["renamed"]),
+        ("Light", "Chapter 2. Light", ["renamed"]),
+        ("Average speed", "Avarage speed", ["renamed"]),
+        ("Gradient", "Gradient | slope", ["edited"]),
+        ("    Units\n  Graphs\n", "  Graphs\n    Units\n", ["moved"]),
+        ("Motion", "Sound\n  Pitch\nMotion", ["added", "added"]),
+        ("Units", "Friction", ["added", "retired"]),
+    ],
+)
+def test_ids_follow_their_points_through_an_edited_outline(old, new, expected):
+    before, _ = imported(OUTLINE)
+    after, changes = imported(OUTLINE.replace(old, new), before=before)
+    assert [change.kind for change in changes] == expected
+    assert len(after.points) == len(before.points) + expected.count("added")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Newton's first law", "Newton's third law"),
+        ("牛顿第一定律", "牛顿第二定律"),
+        ("Mitosis", "Meiosis"),
+        ("Organic compounds", "Inorganic compounds"),
+        ("Afferent nerves", "Efferent nerves"),
+        ("World War I", "World War II"),
+    ],
+)
+def test_a_like_sounding_point_does_not_inherit_another_s_labels(old, new):
+    before, _ = imported(f"Chapter\n  {old}")
+    assert [change.kind for change in imported(f"Chapter\n  {new}", before=before)[1]] == ["added", "retired"]
+
+
+def test_a_retired_id_goes_back_only_to_its_own_point():
+    first, _ = imported("A\n  Speed\n  Friction")
+    second, _ = imported("A\n  Speed", before=first)
+    third, _ = imported("A\n  Speed\n  Levers\n  Friction", before=second)
+    assert ids(third) == {"A": "p1", "A > Speed": "p2", "A > Levers": "p4", "A > Friction": "p3"}
+
+
+@st.composite
+def outlines(draw):
+    lines, depth = [], -1
+    for name in draw(
+        st.lists(st.sampled_from(["=1+1", "'=x", "-a", "ёж", "速度", 'a, "b"; c', "1.10", "A", "B"]), min_size=1)
+    ):
+        depth = draw(st.integers(0, min(depth + 1, 5)))
+        lines.append(f"{'  ' * depth}- {name}")
+    return "\n".join(lines)
+
+
+@given(outlines(), outlines(), st.sampled_from(["a.csv", "a.xlsx", "a.md"]))
+def test_any_import_over_any_other_is_a_tree_that_exports_and_imports_unchanged(one, other, filename):
+    after, _ = imported(other, before=imported(one)[0])
+    assert len(after.by_id) == len(after.points)
+    assert ids(after).keys() == ids(imported(other)[0]).keys()
+    assert imported(export_curriculum(after, filename), filename, before=after)[1] == []
+
+
+@pytest.mark.parametrize("filename", ["a.csv", "a.xlsx"])
+def test_a_built_in_curriculum_exports_whole(filename):
+    curriculum = built_in("russia-physics")
+    assert imported(export_curriculum(curriculum, filename), filename)[0].points == curriculum.points
+
+
+def test_an_exported_name_is_never_a_formula():
+    curriculum, _ = imported("=1+1")
+    assert b",'=1+1," in export_curriculum(curriculum, "a.csv")
+    cell = openpyxl.load_workbook(io.BytesIO(export_curriculum(curriculum, "a.xlsx"))).active["C2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
