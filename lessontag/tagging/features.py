@@ -62,6 +62,9 @@ class Vocabulary:
         for name in _NUMBERS.keys() & self._ids.keys():
             self._ids.update(dict.fromkeys(map(str, _NUMBERS[name]), self._ids[name]))
 
+    def idf_of(self, name: str, otherwise: float) -> float:
+        return otherwise if (place := self._ids.get(name)) is None else float(self.idf[place])
+
     def vectors(self, analysis: Analysis) -> list[Vector]:
         return [self.vector(counts) for counts in self.counting.parts(analysis)]
 

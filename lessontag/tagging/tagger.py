@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from lessontag.curriculum.shelf import Shelf
 from lessontag.curriculum.tree import Curriculum
@@ -12,12 +13,16 @@ from lessontag.tagging.age.deciding import age_label
 from lessontag.tagging.calibration import shown
 from lessontag.tagging.context import Context
 from lessontag.tagging.features import Vector, joined_ids
+from lessontag.tagging.knowledge_base import topics
 from lessontag.tagging.labels import AgeLabel, Labels, Status, SubjectLabel
 from lessontag.tagging.modelfile import SHIPPED, Models, load_models
 from lessontag.tagging.points.index import PointIndex
 from lessontag.tagging.points.labelling import point_labels
 from lessontag.tagging.points.national import candidates, rate_built_in
 from lessontag.tagging.points.own import rate_own
+
+if TYPE_CHECKING:
+    from lessontag.tagging.points.profiles import Profiles
 
 APPLY_FROM = 0.85
 _LEAST_WORDS = 6  # different ones
@@ -31,6 +36,7 @@ class Tagger:
     def __init__(self) -> None:
         self._models = cache(lambda language: load_models(SHIPPED / f"{language}.npz"))
         self._indexes: dict[str, PointIndex] = {}
+        self._profiles: dict[str, tuple[Curriculum, Profiles]] = {}
 
     @cached_property
     def version(self) -> str:
@@ -44,6 +50,8 @@ class Tagger:
             for subject in shelf.subjects():
                 for curriculum in shelf.for_text(language, subject):
                     self.index(curriculum)
+        for name in shelf.own.keys() - shelf.switched_off:
+            self._profile(shelf.own[name])
         analyse("細胞 клетка cell")
         identifier()
 
@@ -61,7 +69,9 @@ class Tagger:
         )
         for curriculum in curricula:
             if not curriculum.built_in:
-                rated += rate_own(self.index(curriculum), analysis, None if chosen else subject.id)
+                rated += rate_own(
+                    self.index(curriculum), self._profile(curriculum), analysis, None if chosen else subject.id
+                )
         return Labels(language, subject, age, point_labels(rated, analysis, teaches or bool(chosen)))
 
     def index(self, curriculum: Curriculum) -> PointIndex:
@@ -69,6 +79,17 @@ class Tagger:
         if index is None or index.curriculum is not curriculum:
             index = self._indexes[curriculum.name] = PointIndex(curriculum)
         return index
+
+    def _profile(self, curriculum: Curriculum) -> "Profiles":
+        # SciPy takes a moment to load, and only a school's own curriculum needs it.
+        from lessontag.tagging.points.profiles import Profiles
+
+        held = self._profiles.get(curriculum.name)
+        if held is None or held[0] is not curriculum:
+            language = curriculum.language if curriculum.language in SUPPORTED else "en"
+            profiles = Profiles(self.index(curriculum), self._models(language).vocabulary, topics(language or "en"))
+            held = self._profiles[curriculum.name] = curriculum, profiles
+        return held[1]
 
 
 def subject_and_age(models: Models, analysis: Analysis, context: Context) -> tuple[SubjectLabel, AgeLabel, bool]:

@@ -151,3 +151,14 @@ def test_any_text_gives_well_formed_labels(tag, pieces):
     assert (labels.subject is None) == (labels.age is None) == (labels.language not in ("zh", "ru", "en"))
     assert all(0 <= label.confidence < 1 for label in (labels.subject, labels.age, *labels.points) if label)
     assert [point.confidence for point in labels.points] == sorted((p.confidence for p in labels.points), reverse=True)
+
+
+def test_a_school_s_point_is_found_without_being_named_and_a_broad_name_is_not_enough(tag):
+    names = ["Cells", "Animal cells", "Osmosis", "Photosynthesis", "Respiration", "Inheritance"]
+    shelf = shelf_with("id,parent_id,name\n" + "".join(f"{number},,{name}\n" for number, name in enumerate(names)))
+    text = (
+        "Green leaves use sunlight, water and carbon dioxide to make glucose. Chlorophyll in their cells takes light."
+    )
+    points = tag(text, shelf, curriculum="own").points
+    assert (points[0].name, "Chlorophyll" in points[0].evidence) == ("Photosynthesis", True)
+    assert "Cells" not in [point.name for point in points if point.status == "applied"]

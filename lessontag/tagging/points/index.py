@@ -4,15 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from lessontag.curriculum.tree import Curriculum
-from lessontag.language.analysis import Analysis, analyse, phrase_key
+from lessontag.language.analysis import Analysis, phrase_key
 from lessontag.language.terms import FUNCTION_WORDS, UNSPACED, term
 
-# What one mention is worth: of a name or an alias, of a term, and of all the words of a name scattered.
-_NAME, _TERM, _NAME_WORDS = 2.0, 0.6, 1.5
+# What one mention is worth: of a name or an alias, and of a term.
+_NAME, _TERM = 2.0, 0.6
 _IN_HEADING = 2  # a mention in the heading counts as so many more
 
 
@@ -52,14 +53,22 @@ class PointIndex:
         patterns = [key.replace(" ", "  ").removeprefix(" ").removesuffix(" ") for key in self._keys]
         self._matcher = AhoCorasick(patterns, MatchKind.LeftmostLongest, store_patterns=False)
 
-        # A school's names can be whole sentences that no text repeats, so their words count one by one.
-        self._words = [set() if curriculum.built_in else _telling(analyse(point.name).terms) for point in self.points]
-        worded = _inverted(self._words)
-        wholes = [0.5 + sum(len(worded[word]) ** -0.5 for word in words) for words in self._words]
-        self._word_worth = {
-            word: [(place, _NAME_WORDS / len(places) ** 0.5 / wholes[place]) for place in places]
-            for word, places in worded.items()
-        }
+    @cached_property
+    def by_subject(self) -> dict[str | None, list[int]]:
+        places = defaultdict(list)
+        for place, point in enumerate(self.points):
+            places[point.subject].append(place)
+        return places
+
+    def is_broad(self, place: int, traces: Traces) -> bool:
+        """Whether each of the point's names that the text holds is also part of another point's name."""
+        return self._inner_names.issuperset(self.names[place] & traces.counts.keys())
+
+    @cached_property
+    def _inner_names(self) -> set[str]:
+        names = sorted(set().union(*self.names))
+        matcher = AhoCorasick(names)
+        return {inner for name in names for inner in matcher.find_matches_as_strings(name, True) if inner != name}
 
     def traces(self, analysis: Analysis) -> Traces:
         counts: dict[str, int] = {}
@@ -79,17 +88,11 @@ class PointIndex:
             times = 1 + 0.8 * math.log(count)
             for place, worth in self._worth[key]:
                 scores[place] += worth * times
-        if self._word_worth:
-            for word in filter(self._word_worth.__contains__, analysis.counts):
-                for place, worth in self._word_worth[word]:
-                    if self.names[place].isdisjoint(counts):
-                        scores[place] += worth
         return Traces(scores, counts, firsts)
 
-    def evidence(self, place: int, traces: Traces, analysis: Analysis) -> list[str]:
+    def evidence(self, place: int, traces: Traces) -> list[str]:
         """The point's phrases that the text holds, names first."""
-        found = [key.strip() for keys in (self.names, self.terms) for key in traces.counts if key in keys[place]]
-        return found + sorted(self._words[place] & analysis.counts.keys())
+        return [key.strip() for keys in (self.names, self.terms) for key in traces.counts if key in keys[place]]
 
 
 def _beginnings(names: Iterable[str]) -> dict[str, str]:
@@ -107,11 +110,7 @@ def _inverted(keys_by_place: Iterable[set[str]]) -> defaultdict[str, list[int]]:
 
 
 def _keys(phrases: Iterable[str]) -> set[str]:
-    return _telling(map(phrase_key, phrases))
-
-
-def _telling(keys: Iterable[str]) -> set[str]:
     def tells(word: str) -> bool:
         return word not in FUNCTION_WORDS and not word.isdigit() and (len(word) > 1 or bool(UNSPACED.match(word)))
 
-    return {key for key in keys if tells(key.strip())}
+    return {key for key in map(phrase_key, phrases) if tells(key.strip())}

@@ -7,7 +7,7 @@ from lessontag.language.analysis import Analysis
 from lessontag.tagging.calibration import shown
 from lessontag.tagging.features import readable
 from lessontag.tagging.labels import PointLabel
-from lessontag.tagging.points.index import PointIndex, Traces
+from lessontag.tagging.points.index import PointIndex
 
 MOST_APPLIED, MOST_SUGGESTED = 12, 3
 _SUGGEST_FROM = 0.15
@@ -18,7 +18,7 @@ _EVIDENCE = 3
 class Rated:
     within: PointIndex
     place: int
-    traces: Traces
+    evidence: Sequence[str]
     confidence: float
     is_sure: bool
 
@@ -47,7 +47,7 @@ def point_labels(rated: Sequence[Rated], analysis: Analysis, may_apply: bool) ->
                 curriculum.path(point),
                 shown(each.confidence if may_apply else min(each.confidence, 0.5)),
                 "applied" if is_applied else "suggested",
-                readable(analysis, each.within.evidence(each.place, each.traces, analysis), _EVIDENCE),
+                readable(analysis, each.evidence, _EVIDENCE),
             )
         )
     return tuple(labels)

@@ -27,7 +27,10 @@ class Candidate:
 
 def rate_built_in(weights: Array, found: Iterator[Candidate]) -> list[Rated]:
     chances = ((each, chance(weights, each.signs)) for each in found)
-    return [Rated(each.within, each.place, each.traces, sure, sure >= APPLY_FROM) for each, sure in chances]
+    return [
+        Rated(each.within, each.place, each.within.evidence(each.place, each.traces), sure, sure >= APPLY_FROM)
+        for each, sure in chances
+    ]
 
 
 def candidates(

@@ -1,32 +1,46 @@
-"""Rating the points of a school's own curriculum. The school chose their names, so one mention is enough."""
+"""Rating the points of a school's own curriculum, from their names alone. The confidence is a rule, not a fit."""
 
-from heapq import nlargest
-from operator import itemgetter
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from lessontag.curriculum.subjects import SUBJECTS
 from lessontag.language.analysis import Analysis
 from lessontag.tagging.points.index import PointIndex
-from lessontag.tagging.points.labelling import MOST_APPLIED, Rated
+from lessontag.tagging.points.labelling import MOST_APPLIED, MOST_SUGGESTED, Rated
 
-APPLY_FROM = 0.7
-_EVEN_ODDS = 1.3  # the score that makes a point as likely as not in a short text
-_SHORT_TEXT = 120  # words; in a longer text a passing mention counts for less
+if TYPE_CHECKING:
+    from lessontag.tagging.points.profiles import Profiles
+
+_ALIKE, _FAR_AHEAD = 0.27, 1.6  # for a point that the text does not name
+_SHARE_FOR_EACH_NAMED, _MOST_SHARE = 0.15, 0.8
+_FAINT = 0.04
 
 
-def rate_own(index: PointIndex, analysis: Analysis, subject: str | None) -> list[Rated]:
-    """A subject keeps out points of other subjects. The confidence is a rule of thumb, not a fitted one."""
-
-    def is_open(stated: str | None) -> bool:
-        # No text is given a subject such as "science", so such a point is tried on all.
-        return subject in (None, stated) or stated not in SUBJECTS
-
+def rate_own(index: PointIndex, profiles: "Profiles", analysis: Analysis, subject: str | None) -> list[Rated]:
+    """Sure: a point that the text names and is more like than any unnamed one, or that it is far the most like."""
     traces = index.traces(analysis)
-    scores = [pair for pair in traces.scores.items() if is_open(index.points[pair[0]].subject)]
-    best = nlargest(2 * MOST_APPLIED, scores, itemgetter(1))
-    needed = _EVEN_ODDS * max(1, len(analysis.terms) / _SHORT_TEXT) ** 0.3
+    likeness, features = profiles.likeness(analysis)
+    # No text is given a subject such as "science", so such a point is tried on all.
+    for stated, places in index.by_subject.items():
+        if subject not in (None, stated) and stated in SUBJECTS:
+            likeness[places] = 0
+    ranked = [place for place in np.argsort(-likeness)[: MOST_APPLIED + MOST_SUGGESTED].tolist() if likeness[place] > 0]
+    named = {place for place in ranked if not index.names[place].isdisjoint(traces.counts)}
+    ranked = [place for place in ranked if likeness[place] > _FAINT or place in named]
+    if not ranked:
+        return []
+    best, runner_up = likeness[ranked[0]], likeness[ranked[1]] if len(ranked) > 1 else 0
+    best_unnamed = max((likeness[place] for place in ranked if place not in named), default=0)
+    # The more points a text names, the more of them it names in passing.
+    least = max(best_unnamed, best * min(_SHARE_FOR_EACH_NAMED * len(named), _MOST_SHARE))
     rated = []
-    for place, score in best:
-        odds = (score / needed) ** 3
-        confidence = odds / (1 + odds) * min(1, 4 * score / best[0][1]) ** 0.5
-        rated.append(Rated(index, place, traces, confidence, confidence >= APPLY_FROM))
+    for place, shared in zip(ranked, profiles.shared_words(ranked, features), strict=True):
+        score = float(likeness[place])
+        is_sure = score >= _ALIKE and score >= _FAR_AHEAD * runner_up
+        if place in named and score >= least:
+            # A name that is part of other names (力, "Cells") is in most texts, so it has to stand out.
+            is_sure |= not index.is_broad(place, traces) or score >= _FAR_AHEAD * best_unnamed
+        confidence = min(0.6 + score / 2, 0.9) if is_sure else min(1.5 * score * score / best, 0.5)
+        rated.append(Rated(index, place, index.evidence(place, traces) or shared, float(confidence), bool(is_sure)))
     return rated
