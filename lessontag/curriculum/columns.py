@@ -23,8 +23,9 @@ _BY_NAME = {name: column for column, names in _NAMES.items() for name in names.s
 _LEVEL = re.compile(
     r"(sub_?)?(chapter|section|unit|module|strand|topic|lesson)s?|(knowledge_)?points?|level_?\d+"
     r"|[章节]|章节|小节|单元|模块|主题|课题|考点|([一二三四五六\d]级)?知识点"
-    r"|глава|(под)?раздел|параграф|модуль|(под)?тема|урок|пункт|понятие|элемент_содержания|уровень_?\d+"
+    r"|глава|(под)?раздел|параграф|модуль|(под)?тема(_урока|_занятия)?|урок|пункт|понятие|элемент_содержания|уровень_?\d+"
 )
+_YEARS_WORD = re.compile("岁|лет|года?|years?( old)?")
 _NARROWEST = re.compile("(knowledge_)?points?|知识点|考点|понятие")
 _ABOVE_CHAPTER = frozenset("unit module strand 单元 模块 раздел модуль".split())
 
@@ -52,7 +53,7 @@ def with_details(point: Point, row: Row) -> Point:
     youngest, oldest = _years(cell("age_min", "")), _years(cell("age_max", ""))
     if youngest is None and oldest is not None:
         raise InvalidError("age_max is given without age_min.")
-    ages = parse_range(row.cells["age"]) if cell("age") else point.ages
+    ages = parse_range(_YEARS_WORD.sub("", row.cells["age"]).replace("to", "-")) if cell("age") else point.ages
     return replace(
         point,
         aliases=listed("|".join((*point.aliases, cell("aliases", "")))),

@@ -14,6 +14,8 @@ from lessontag.reading.tables import Row, Table
 # Starts the id of a point whose file gives it none. No cell can hold this character.
 PROVISIONAL = "\x00"
 _LONGEST_ID = 100
+_MARKS = re.compile(r"^\[[ xX]\]|\*\*|`")
+_SUBNUMBER = re.compile(r"\d+((?:\.\d+)+)\.?\s")
 _OUTLINE_LINE = re.compile(r"(\s*)(?:(#{1,9})\s+|[-*+•·]\s+)?(.*)")
 
 
@@ -90,13 +92,15 @@ def _add_by_levels(draft: Draft, row: Row, place: str, levels: list[str], above:
 def from_outline(text: str) -> Draft:
     """Each line is a point, under the nearest line above that is less indented or a higher Markdown heading."""
     draft = Draft()
-    above: list[tuple[int, str]] = []
+    above: list[tuple[float, str]] = []
     for number, line in enumerate(text.splitlines(), 1):
         found = _OUTLINE_LINE.fullmatch(line.expandtabs(4).replace("\u3000", "  "))
         assert found is not None
-        if found[3].startswith("```") or not (names := listed(" ".join(tidy(found[3]).split()))):
+        if found[3].startswith("```") or not (names := listed(" ".join(_MARKS.sub("", tidy(found[3])).split()))):
             continue
-        depth = len(found[2]) - 10 if found[2] else len(found[1])
+        depth: float = len(found[2]) - 10 if found[2] else len(found[1])
+        if numbered := _SUBNUMBER.match(names[0]):
+            depth += numbered[1].count(".") / 100  # 1.2 is under 1, though it is not indented
         while above and above[-1][0] >= depth:
             above.pop()
         point_id = draft.under(above[-1][1] if above else None, names[0], f"Line {number}")

@@ -7,6 +7,8 @@ import numpy as np
 
 from lessontag.tagging.features import Array
 
+LEAST_EVIDENCE = 2  # a label that rests on one word is never applied
+
 
 def chance(weights: Array, signs: Sequence[float]) -> float:
     """A logistic model; the last weight is its intercept."""

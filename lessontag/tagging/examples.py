@@ -11,7 +11,7 @@ from scipy.sparse import csr_matrix
 from lessontag.ages import ADULT, AgeRange
 from lessontag.language.analysis import Analysis, analyse, phrase_key
 from lessontag.language.terms import UNSPACED
-from lessontag.tagging.features import Array, Counting, Vector, Vocabulary, is_feature
+from lessontag.tagging.features import Array, Counting, Vector, Vocabulary
 from lessontag.tagging.knowledge_base import Topic
 from lessontag.tagging.records import Record
 
@@ -131,6 +131,6 @@ def _vocabulary(items: Sequence[Example], counts: Sequence[dict[str, int]], coun
         for name in found:
             texts[name] += _LEAST_TEXTS if example.source in _SOURCE_BOOST else 1
             mass[name] += weight
-    names = sorted(name for name, count in texts.items() if count >= _LEAST_TEXTS and is_feature(name))
+    names = sorted(name for name, count in texts.items() if count >= _LEAST_TEXTS and not name.isdigit())
     idf = 1 + np.log((1 + weights.sum()) / (1 + np.array([mass[name] for name in names])))
     return Vocabulary(names, idf.astype(np.float32), counting)

@@ -22,8 +22,12 @@ Array = NDArray[Any]
 PART_WORDS = 400
 _SYMBOL = re.compile("[=+×÷√∫∑∂∈∀∃≤≥<>∠△⊥°%→⇌↑{^−]")
 _FUNCTION_TERMS = FUNCTION_WORDS | {term(word) for word in FUNCTION_WORDS if word.isascii()}
-# Numbers count by kind, under the name of one of each: which number it is says nothing.
-_NUMBERS = {"7": range(2, 21), "50": range(21, 1001), "1066": range(1001, 2000)}
+# Numbers count by kind, since which number it is says nothing.
+_NUMBERS = {
+    name: frozenset(map(str, numbers))
+    for name, numbers in (("#small", range(21)), ("#large", range(21, 1001)), ("#year", range(1001, 2000)))
+}
+_UNREADABLE = _FUNCTION_TERMS | {*_NUMBERS, "{", "^"}
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,9 @@ class Counting:
     def _count(self, terms: Counter[str], line: str, folded: str) -> dict[str, int]:
         found = Counter(map(str.strip, self._matcher.find_matches_as_strings(line, overlapping=True)))
         found.update(_SYMBOL.findall(folded))
+        for name, numbers in _NUMBERS.items():
+            if count := len(numbers.intersection(terms)):
+                found[name] = count
         return {**terms, **found}
 
 
@@ -59,8 +66,6 @@ class Vocabulary:
     def __init__(self, names: Sequence[str], idf: Array, counting: Counting) -> None:
         self.names, self.idf, self.counting = names, idf, counting
         self._ids = dict(zip(map(sys.intern, names), range(len(names)), strict=True))
-        for name in _NUMBERS.keys() & self._ids.keys():
-            self._ids.update(dict.fromkeys(map(str, _NUMBERS[name]), self._ids[name]))
 
     def idf_of(self, name: str, otherwise: float) -> float:
         return otherwise if (place := self._ids.get(name)) is None else float(self.idf[place])
@@ -73,7 +78,7 @@ class Vocabulary:
         known = ids >= 0
         ids = ids[known]
         values = (1 + np.log(np.fromiter(counts.values(), np.float32, len(counts))[known])) * self.idf.take(ids)
-        # Large numbers are no features, and no sign of a strange language either.
+        # Numbers are no features, and no sign of a strange language either.
         named = len(counts) if 2 * len(ids) > len(counts) else len(counts) - sum(map(str.isdigit, counts))
         return Vector(ids, values / (math.sqrt(values @ values) or 1), len(ids) / max(1, named))
 
@@ -90,16 +95,12 @@ def readable(analysis: Analysis, names: Iterable[str], most: int) -> tuple[str, 
     """Leaves out what would tell a teacher nothing: function words, single letters, parts of a phrase shown."""
     kept: list[str] = []
     for name in names:
-        is_slight = name in _FUNCTION_TERMS or name.isdigit() or (len(name) == 1 and name.isalpha() and name < "\u3007")
+        is_slight = name in _UNREADABLE or name.isdigit() or (len(name) == 1 and name.isalpha() and name < "\u3007")
         if not is_slight and not [other for other in kept if name in other or other in name]:
             kept.append(name)
             if len(kept) == most:
                 break
     return tuple(map(analysis.spelling, kept))
-
-
-def is_feature(name: str) -> bool:
-    return name in _NUMBERS or not name.isdigit()
 
 
 def _cut(whole: Any, count: int) -> list[Any]:

@@ -10,7 +10,7 @@ from lessontag.curriculum.tree import Curriculum
 from lessontag.language.analysis import Analysis, analyse
 from lessontag.language.identification import SUPPORTED, identifier
 from lessontag.tagging.age.deciding import age_label
-from lessontag.tagging.calibration import shown
+from lessontag.tagging.calibration import LEAST_EVIDENCE, shown
 from lessontag.tagging.context import Context
 from lessontag.tagging.features import Vector, joined_ids
 from lessontag.tagging.knowledge_base import topics
@@ -105,7 +105,7 @@ def _subject_label(models: Models, analysis: Analysis, vectors: Sequence[Vector]
     is_understood = max(vector.known for vector in vectors) >= _LEAST_KNOWN
     teaches = guess.teaches and is_understood and len(analysis.counts) >= _LEAST_WORDS
     evidence = models.vocabulary.evidence(analysis, joined_ids(vectors), guess.contributions, _EVIDENCE)
-    if not teaches or not evidence:
+    if not teaches or len(evidence) < LEAST_EVIDENCE:
         confidence = min(confidence, 0.5)
     status: Status = "applied" if shown(confidence) >= APPLY_FROM else "suggested"
     return SubjectLabel(subject, shown(confidence), status, evidence), teaches

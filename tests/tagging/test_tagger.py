@@ -32,6 +32,7 @@ def shelf_with(table):
         "eggs\nmilk\nflour\nsugar\nbananas\nrice\nchicken\nonions",
         "Купить: молоко, хлеб, яйца, сахар, картошка 2 кг, масло, стиральный порошок",
         "牛奶 鸡蛋 面包 苹果 酱油 白菜 猪肉 大米",
+        "Name Term Mark\n" + "\n".join(f"Pupil {n} {37 + n} {91 - n}" for n in range(30)),
         "cell energy force",
         "光合作用 叶绿体 细胞",
         GERMAN,

@@ -183,3 +183,19 @@ def test_an_exported_name_is_never_a_formula():
     assert b",'=1+1," in export_curriculum(curriculum, "a.csv")
     cell = openpyxl.load_workbook(io.BytesIO(export_curriculum(curriculum, "a.xlsx"))).active["C2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+def test_numbering_gives_the_levels_and_markdown_marks_are_not_names():
+    curriculum, _ = imported("1. Motion\n1.1 **Speed**\n1.1.1 Units\n1.2 Friction\n2. Energy\n  - [ ] Work")
+    assert [(*curriculum.path(point), point.name)[-2:] for point in curriculum.points[2:]] == [
+        ("1.1 Speed", "1.1.1 Units"),
+        ("1. Motion", "1.2 Friction"),
+        ("2. Energy",),
+        ("2. Energy", "Work"),
+    ]
+
+
+@pytest.mark.parametrize("ages", ["13-14岁", "13~14", "13 to 14 years", "13–14 лет"])
+def test_a_teacher_s_plan_with_ages_as_typed(ages):
+    curriculum, _ = imported(f"№;Раздел;Тема урока;Часы;Возраст\n1;Механика;Скорость;2;{ages}", "a.csv")
+    assert (curriculum.points[1].name, curriculum.points[1].ages) == ("Скорость", AgeRange(13, 14))

@@ -18,6 +18,7 @@ _NUMBERS = {
         for words in (
             "one two three four five six seven eight nine ten eleven twelve thirteen",
             "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
+            "i ii iii iv v vi vii viii ix x xi",
             "перв втор трет четверт пят шест седьм восьм девят десят одиннадцат",
         )
         for number, word in enumerate(words.split(), 1)
@@ -37,6 +38,7 @@ class Cue:
 
 
 Reading = Callable[[re.Match[str]], AgeRange | None]
+Patterns = tuple[tuple[str, Reading], ...]
 
 
 def _numbers(found: re.Match[str]) -> tuple[int, int]:
@@ -69,48 +71,55 @@ def _key_stage(found: re.Match[str]) -> AgeRange | None:
     return AgeRange(starts[first - 1], starts[last]) if first <= last else None
 
 
+_RUSSIAN_CLASS = rf"(?:класс(?:а|е|ы|ов|ах)?|кл|klass?){_END}(?! (?:опасност|точност|защит|напряжени))"
+_RUSSIAN_SUBJECT = "физика|химия|алгебра|геометрия|математика|биология|география|история|информатика|литература"
+_ENGLISH_SUBJECT = "bio|chem|phys|math|hist|geog|eng|econ|comp|psych"
+_ADULTS = _fixed(ADULT, None)
+
 # The first pattern that matches a stretch takes it, so 高中一年级 is not also 一年级.
-_PATTERNS: tuple[tuple[str, Reading], ...] = (
-    (
-        r"大学[一二三四1-4]年级|考研|研究生|本科|大学(?=[物英语化计数])|[四六]级(?=[英考词听真])",
-        _fixed(ADULT, None),
-    ),
-    (r"(?<![提升增最较很身])高中?([一二三1-3])(?:年级|(?![些点个倍度米级层次种直定般]))", _grades(15, 3)),
-    (r"(?<![月年起最])初中?([一二三四1-4])(?:年级|(?![些点个次]))", _grades(12, 4)),
-    (
-        rf"(?<!\d)([一二三四五六七八九]|1[0-2]|[1-9])(?:{_TO}([一二三四五六七八九1-9]))?\s?年级",
-        _grades(6, 12),
-    ),
+_CHINESE: Patterns = (
+    (r"大学[一二三四1-4]年级|^大[一二三四](?![点些个倍])|大学(?=[物英语化计数])|[四六]级(?=[英考词听真])", _ADULTS),
+    (r"考研|研究生|本科|师范生|毕业论文|成人(?![礼])|扫盲|员工培训", _ADULTS),
+    (r"(?<![提升增最较很身])高中?([一二三1-3])(?:年级|(?![\d.些点个倍度米级层次种直定般十百千万]))", _grades(15, 3)),
+    (r"(?<![月年起最])初中?([一二三四1-4])(?:年级|(?![\d些点个次]))", _grades(12, 4)),
+    (rf"(?<!\d)([一二三四五六七八九]|1[0-2]|[1-9])(?:{_TO}([一二三四五六七八九1-9]))?\s?年级", _grades(6, 12)),
     (r"(?<=版)([一二三四五六七八九])[上下]|^([七八九])[上下](?![八])", _grades(6, 9)),
-    (r"高考|高中|必修[一二三四五1-5第]", _fixed(15, 18)),
+    (r"高考|高中|必修[一二三四五1-5第]|高20\d\d[届级]", _fixed(15, 18)),
     (r"(?<!期)中考(?![察虑查])", _fixed(14, 15)),
     (r"小升初", _fixed(11, 12)),
-    (r"初中", _fixed(12, 15)),
+    (r"初中|初20\d\d[届级]", _fixed(12, 15)),
     (r"小学", _fixed(6, 12)),
     (r"幼儿园|学前班|幼小衔接|[小中大]班(?=[语数科社健美音教])", _fixed(3, 6)),
     (rf"(?<!\d)(\d\d?){_TO}(\d\d?)\s?岁", _years),
+)
+_RUSSIAN: Patterns = (
     (
-        rf"{_START}(\d\d?)(?:{_TO}(\d\d?))?(?:-?(?:й|го|ого|м|ом|х|ых|е|ый|ой))?\s?(?:[«\"]?[а-д][»\"]?\s)?"
-        rf"(?:класс(?:а|е|ы|ов|ах)?|кл){_END}(?! (?:опасност|точност|защит|напряжени))",
+        rf"{_START}(\d\d?)(?:{_TO}(\d\d?))?(?:-?(?:й|го|ого|м|ом|х|ых|е|ый|ой))?"
+        rf"[ -]?(?:[«\"]?[а-д][»\"]?\s)?{_RUSSIAN_CLASS}",
         _grades(7, 11),
     ),
-    (rf"{_START}({_RUSSIAN_ORDINAL})(?:[а-я]{{2,4}} класс[ае]?{_END}|[оье]+классник[а-я]*)", _grades(7, 11)),
-    (rf"{_START}класс: ?(\d\d?){_END}", _grades(7, 11)),
+    (rf"{_START}(xi|x|ix|v?i{{1,3}}|i?v) {_RUSSIAN_CLASS}", _grades(7, 11)),
+    (rf"{_START}({_RUSSIAN_ORDINAL})(?:[а-я]{{2,4}} класс[ае]?{_END}|[оьеи]+классник[а-я]*)", _grades(7, 11)),
+    (rf"{_START}(?:класс: ?|впр[ -]|(?:{_RUSSIAN_SUBJECT})-)(\d\d?){_END}", _grades(7, 11)),
     (rf"{_START}егэ{_END}", _fixed(16, 18)),
     (rf"{_START}огэ{_END}", _fixed(15, 16)),
+    (rf"{_START}[1-6](?:-?(?:й|го))? (?:курса?|семестра?){_END}", _ADULTS),
     (
-        rf"{_START}(?:[1-6](?:-?(?:й|го))? (?:курса?|семестра?){_END}|для студентов|бакалавриат[а-я]*)",
-        _fixed(ADULT, None),
+        rf"{_START}(?:для (?:студентов|взрослых)|эссе студент[а-я]+|бакалавриат[а-я]*|(?:курсовая|дипломная) работа)",
+        _ADULTS,
     ),
-    (
-        rf"{_START}(?:для дошкольников|(?:младш|средн|старш|подготовительн)[а-я]+ групп[аеы]{_END})",
-        _fixed(3, 7),
-    ),
+    (rf"{_START}(?:для дошкольников|(?:младш|средн|старш|подготовительн)[а-я]+ групп[аеы]{_END})", _fixed(3, 7)),
     (rf"{_START}начальн[а-я]+ (?:школ|класс)[а-я]*", _fixed(7, 11)),
     (rf"(?:детей|возраст:?) (\d\d?){_TO}(\d\d?) (?:лет|года)", _years),
-    (rf"{_START}(?:undergraduates?|postgraduates?|bsc|msc){_END}", _fixed(ADULT, None)),
+)
+_ENGLISH: Patterns = (
+    (rf"{_START}(?:(?:under|post)graduates?|[bm]sc|[bm]eng|dissertation|for adults){_END}", _ADULTS),
+    (rf"{_START}adult (?:literacy|numeracy|learners|education|esl|esol){_END}", _ADULTS),
+    # A mark that a pupil aims for, or a music exam.
+    (rf"{_START}(?:aiming for|target|abrsm|trinity) grade \d", lambda _: None),
     (
-        rf"{_START}(?<!school )(?:years?|yr)[ :-]{{0,2}}(\d\d?|{_CARDINAL})(?:{_TO}(\d\d?))?{_END}(?! of )(?![,.]\d)",
+        rf"{_START}(?<!school )(?:years?|yr)[ :-]{{0,2}}(\d\d?(?!\d)|(?:{_CARDINAL}){_END})(?:{_TO}(\d\d?))?"
+        r"(?! of )(?![,.]?\d)",
         _grades(5, 13),
     ),
     (r"^y(\d\d?)(?= [a-z]{3})", _grades(5, 13)),
@@ -118,26 +127,24 @@ _PATTERNS: tuple[tuple[str, Reading], ...] = (
     (rf"{_START}(?:(\d\d?)(?:st|nd|rd|th)|({_ORDINAL}))[ -]grade(?:rs?)?{_END}", _grades(6, 12)),
     (rf"{_START}(?:ks|key stage) ?([1-5])(?:{_TO}(?:ks)?([1-5]))?{_END}", _key_stage),
     (rf"{_START}i?gcses?{_END}", _fixed(14, 16)),
+    (rf"{_START}(?:as?-levels?|sixth form|(?:lower|upper) sixth){_END}", _fixed(16, 18)),
     (
-        rf"{_START}(?:a-levels?|a level(?= (?:bio|chem|phys|math|hist|geog|eng|econ|comp|rev))|sixth form){_END}",
+        rf"(?:{_START}as? level|^as)(?= (?:{_ENGLISH_SUBJECT}|revision)[a-z]*(?:$|[^a-z ]| (?:paper|unit|rev|note)))",
         _fixed(16, 18),
     ),
-    (
-        rf"{_START}ap (?=bio|chem|phys|calc|stat|eng|comp|psych|world|us )|{_START}high school{_END}",
-        _fixed(14, 18),
-    ),
+    (rf"{_START}ap (?={_ENGLISH_SUBJECT}|calc|stat|world|us )|{_START}high school{_END}", _fixed(14, 18)),
     (rf"{_START}middle school{_END}", _fixed(11, 14)),
     (rf"{_START}(?:eyfs|pre-?school|pre-k|reception class){_END}", _fixed(3, 5)),
     (rf"{_START}kindergarten{_END}", _fixed(5, 6)),
     (rf"{_START}age[sd]?:? (\d\d?){_TO}(\d\d?){_END}", _years),
 )
-_COMPILED = [(re.compile(pattern), read) for pattern, read in _PATTERNS]
+_COMPILED = [(re.compile(pattern), read) for pattern, read in (*_CHINESE, *_RUSSIAN, *_ENGLISH)]
 # Most lines hold no cue; one search for a fragment of any spares them all the patterns.
 _ANY = re.compile(
-    r"级|[高初][中一二三四1-4]|[高中]考|考研|研究生|本科|[大小]学|必修|升初|幼|班|岁|[一二三四五六七八九][上下]"
-    r"|кл|[ео]гэ|курс|семестр|студент|бакалавр|школ|групп|лет|года"
-    r"|y\d|year|yr|grad|gr\b|gr\d|ks ?\d|stage|gcse|level|sixth|school|eyfs|pre-k|reception|kinder"
-    r"|age[sd]?:? \d|ap |sc\b"
+    r"[级届幼班岁]|[高初大][中一二三四1-4]|[高中]考|考研|研究生|本科|[大小]学|必修|升初|师范|论文|成人|扫盲|培训"
+    r"|[一二三四五六七八九][上下]|кл|[ео]гэ|впр|[ая]-\d|курс|семестр|студент|бакалавр|школ|групп|лет|года|взросл|диплом"
+    r"|klas|y\d|year|yr|grad|gr\b|gr\d|ks ?\d|stage|gcse|level|sixth|school|eyfs|pre-k|reception|kinder"
+    r"|age[sd]?:? \d|ap |^as |sc\b|eng\b|adult|dissert"
 )
 
 
@@ -155,7 +162,11 @@ def find_cue(line: str) -> Cue | None:
             if ages := read(found):
                 cues.append(Cue(ages, line[offsets[start] : offsets[end]].strip()))
     narrowest = min(cues, key=lambda cue: cue.ages.end - cue.ages.min, default=None)
-    return narrowest if narrowest and all(narrowest.ages.overlaps(cue.ages) for cue in cues) else None
+    if narrowest and all(narrowest.ages.overlaps(cue.ages) for cue in cues):
+        return narrowest
+    # In "Year 1 undergraduate" and "GCSE grade 4", the number is counted within the stage.
+    oldest = max(cues, key=lambda cue: cue.ages.min, default=None)
+    return oldest if oldest and oldest.ages.end - oldest.ages.min > 1 else None
 
 
 def heading_cue(text: str) -> Cue | None:

@@ -10,7 +10,7 @@ from lessontag.tagging.age.bands import EDGES, MIDDLES
 from lessontag.tagging.age.cues import Cue, find_cue, heading_cue
 from lessontag.tagging.age.model import WIDEST, AgeGuess, readings
 from lessontag.tagging.age.style import style
-from lessontag.tagging.calibration import shown
+from lessontag.tagging.calibration import LEAST_EVIDENCE, shown
 from lessontag.tagging.context import Context
 from lessontag.tagging.features import Vector, joined_ids
 from lessontag.tagging.labels import AgeLabel
@@ -24,7 +24,7 @@ _EVIDENCE = 4
 # Not fitted: no open corpus has titles that state a class.
 _CUE_CONFIDENCE, _DOUBTED_CUE_CONFIDENCE = 0.95, 0.6
 _CUE_REACH = 4.5  # years from a cue within which the text must at least be able to lie
-_CUE_PLAUSIBLE = 0.03
+_CUE_POSSIBLE, _CUE_LIKELY = 0.03, 0.1
 
 
 def age_label(
@@ -34,11 +34,14 @@ def age_label(
     setting = _course_cue(context)
     found, measures = readings(models.age.table, vectors), style(analysis)
     prior = cue or setting
-    if cue and not _is_plausible(cue.ages, models.age.guess(found, measures)):
-        prior, cue = setting, None
-    if cue and cue.ages.end - cue.ages.min <= WIDEST:
-        confidence = _CUE_CONFIDENCE if may_apply else _DOUBTED_CUE_CONFIDENCE
-        return AgeLabel.of(cue.ages, confidence, "applied" if may_apply else "suggested", (cue.words,))
+    if cue:
+        plausibility = _plausibility(cue.ages, models.age.guess(found, measures))
+        if plausibility < _CUE_POSSIBLE:
+            prior = setting
+        elif cue.ages.end - cue.ages.min <= WIDEST:
+            if may_apply and plausibility >= _CUE_LIKELY:
+                return AgeLabel.of(cue.ages, _CUE_CONFIDENCE, "applied", (cue.words,))
+            return AgeLabel.of(cue.ages, _DOUBTED_CUE_CONFIDENCE, "suggested", (cue.words,))
 
     guess = models.age.guess(found, measures, prior.ages if prior else None)
     ages, confidence = guess.ages, models.age.confidence(guess)
@@ -47,11 +50,11 @@ def age_label(
     )
     if prior and prior.ages.overlaps(ages):
         ages, evidence = _within(ages, prior.ages), (prior.words, *evidence)
-    if not may_apply or not evidence:
+    if not may_apply or len(evidence) < LEAST_EVIDENCE:
         confidence = min(confidence, 0.5)
-    may_be_older = ages.min <= _YOUNG and guess.bands @ _FIFTEEN_AND_OVER > _MOST_DOUBT_IF_YOUNG
-    is_sure = shown(confidence) >= APPLY_FROM and not may_be_older
-    return AgeLabel.of(ages, shown(confidence), "applied" if is_sure else "suggested", evidence)
+    if ages.min <= _YOUNG and (older := float(guess.bands @ _FIFTEEN_AND_OVER)) > _MOST_DOUBT_IF_YOUNG:
+        confidence = min(confidence, 1 - older, APPLY_FROM - 0.01)
+    return AgeLabel.of(ages, shown(confidence), "applied" if shown(confidence) >= APPLY_FROM else "suggested", evidence)
 
 
 def _own_cue(analysis: Analysis, context: Context) -> Cue | None:
@@ -67,9 +70,9 @@ def _course_cue(context: Context) -> Cue | None:
     return find_cue(context.course) if context.course else None
 
 
-def _is_plausible(stated: AgeRange, guess: AgeGuess) -> bool:
+def _plausibility(stated: AgeRange, guess: AgeGuess) -> float:
     """A university essay about teaching grade 2 names grade 2, and reads like nothing near it."""
-    return bool(guess.bands[MIDDLES <= stated.end + _CUE_REACH].sum() >= _CUE_PLAUSIBLE)  # noqa: SIM300
+    return float(guess.bands[MIDDLES <= stated.end + _CUE_REACH].sum())  # noqa: SIM300
 
 
 def _within(ages: AgeRange, bounds: AgeRange) -> AgeRange:

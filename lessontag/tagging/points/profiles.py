@@ -72,7 +72,7 @@ class Profiles:
             weights = {
                 name: (1 + math.log(count)) * self._vocabulary.idf_of(name, _UNKNOWN_IDF)
                 for name, count in counts.items()
-                if name not in FUNCTION_WORDS and not name.isdigit()
+                if name not in FUNCTION_WORDS and not name.isdigit() and name[0] != _MARK
             }
             return weights | {_MARK + each: _CHARACTER_IDF for each in _CHARACTER.findall("".join(counts))}
 
