@@ -19,15 +19,15 @@ def lessontag(language, _):
 
     tagger, shelf, plain_context = Tagger(), Shelf(), Context()
 
-    def tag(text, context=plain_context):
-        return tagger.tag(context.analyse(text), context, shelf)
+    def tag(texts, context=plain_context):
+        return [labels for _, labels in tagger.tag(((text, context) for text in texts), shelf)]
 
     # A curriculum is indexed on first use, which is part of loading the models.
     for name in shelf.names():
         if language_of(name) == language:
-            tag(WARM_UP[language], Context(curriculum=name))
-    tag(DOUBTFUL)
-    return lambda texts: [tag(text) for text in texts]
+            tag([WARM_UP[language]], Context(curriculum=name))
+    tag([DOUBTFUL])
+    return tag
 
 
 def plain_list(_, models):

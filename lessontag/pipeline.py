@@ -16,6 +16,7 @@ from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import TooSlowError, UnavailableError, UnreadableError
 from lessontag.language.analysis import analyse
 from lessontag.reading.capped import CappedReader
+from lessontag.reading.document import Document, Passage
 from lessontag.tagging.context import Context
 from lessontag.tagging.labels import Labels
 from lessontag.tagging.tagger import Tagger
@@ -24,8 +25,8 @@ log = logging.getLogger(__name__)
 
 # In the tagging queue a file gets this long before it is passed to the long queue.
 _QUICK_READ_SECONDS = 1
-# A batch that takes longer is written as far as it has got, so that a fresh upload gets its turn.
-_BATCH_SECONDS = 1
+# A batch is cut short after about a second's work, so that a fresh upload gets its turn.
+_READING_SECONDS, _BATCH_CHARACTERS = 0.5, 400_000
 # While uploads stream in, a short wait makes one batch of what would be several, each with two commits.
 _GATHER_SECONDS = 0.1
 _GAVE_UP = f"Tagging stopped {jobs.MOST_ATTEMPTS} times on this resource. The worker's log has the cause."
@@ -77,16 +78,26 @@ class Pipeline:
     def _work(self, queue: jobs.Queue, claim: jobs.Claim, tasks: list[Task], shelf: Shelf) -> None:
         results: dict[int, Result] = {}
         too_long: list[int] = []
-        deadline = time.monotonic() + _BATCH_SECONDS
+        readable: list[tuple[Task, Document]] = []
+        deadline, characters = time.monotonic() + _READING_SECONDS, 0
         with suppress(InterruptedError):
             for task in tasks:
-                gave_up = claim.attempts > jobs.MOST_ATTEMPTS
-                if result := _failure(task, _GAVE_UP) if gave_up else self._result(queue, task, shelf):
-                    results[task.resource_id] = result
-                else:
+                found = _GAVE_UP if claim.attempts > jobs.MOST_ATTEMPTS else self._read(queue, task)
+                if found is None:
                     too_long.append(task.resource_id)
-                if self.stopping.is_set() or time.monotonic() > deadline:
+                elif isinstance(found, str):
+                    results[task.resource_id] = Result(_entry(task, Counter()), Labels(), error=found)
+                else:
+                    readable.append((task, found))
+                    characters += len(found.text)
+                if self.stopping.is_set() or time.monotonic() > deadline or characters > _BATCH_CHARACTERS:
                     break
+        tagged = self.tagger.tag(((document.text, _context(task)) for task, document in readable), shelf)
+        for (task, document), (analysis, labels) in zip(readable, tagged, strict=True):
+            newly_read = document.text if task.text is None else None
+            results[task.resource_id] = Result(
+                _entry(task, analysis.index_counts()), labels, newly_read, document.notice
+            )
         with self._database.writing() as connection:
             write_results(connection, claim.token, results, self.tagger.version)
             if too_long:
@@ -96,10 +107,10 @@ class Pipeline:
         if too_long:
             self._wake("long")
 
-    def _result(self, queue: jobs.Queue, task: Task, shelf: Shelf) -> Result | None:
-        """None if the resource turns out to belong in the long queue."""
+    def _read(self, queue: jobs.Queue, task: Task) -> Document | str | None:
+        """The resource's text; or why it has none; or None if it turns out to belong in the long queue."""
         if task.text is not None:
-            return self._tag(task, shelf, task.text, task.notice if task.file_digest else None)
+            return Document((Passage(task.text),), task.notice if task.file_digest else None)
         settings = self.catalogue.settings
         seconds = settings.read_seconds if queue == "long" else min(settings.read_seconds, _QUICK_READ_SECONDS)
         path = self.catalogue.files.path(task.file_digest or "")
@@ -107,24 +118,8 @@ class Pipeline:
             document = self.reader.read(path, task.filename or "", task.encoding, seconds)
         except UnreadableError as error:
             has_more_time = isinstance(error, TooSlowError) and seconds < settings.read_seconds
-            return None if has_more_time else _failure(task, str(error))
-        text = document.text
-        if queue != "long" and jobs.queue_for(characters=len(text)) == "long":
-            return None
-        return self._tag(task, shelf, text, document.notice)
-
-    def _tag(self, task: Task, shelf: Shelf, text: str, notice: str | None) -> Result:
-        course = task.course
-        context = Context(
-            title=task.title,
-            filename=task.filename,
-            course=(course.title or course.name) if course else None,
-            course_ages=course.ages if course else None,
-            curriculum=task.curriculum or (course.curriculum if course else None),
-        )
-        analysis = context.analyse(text)
-        labels = self.tagger.tag(analysis, context, shelf)
-        return Result(_entry(task, analysis.index_counts()), labels, text if task.text is None else None, notice)
+            return None if has_more_time else str(error)
+        return None if queue != "long" and jobs.queue_for(characters=len(document.text)) == "long" else document
 
     @contextmanager
     def _renewing(self, claim: jobs.Claim) -> Iterator[None]:
@@ -153,5 +148,12 @@ def _entry(task: Task, counts: Counter[str]) -> Entry:
     return weigh(counts, heading)
 
 
-def _failure(task: Task, error: str) -> Result:
-    return Result(_entry(task, Counter()), Labels(), error=error)
+def _context(task: Task) -> Context:
+    course = task.course
+    return Context(
+        title=task.title,
+        filename=task.filename,
+        course=(course.title or course.name) if course else None,
+        course_ages=course.ages if course else None,
+        curriculum=task.curriculum or (course.curriculum if course else None),
+    )

@@ -25,13 +25,8 @@ def command(files: tuple[Path, ...], curriculum: str | None, as_json: bool, html
     shelf, tagger = school_shelf(), Tagger()
     chosen = shelf.get(curriculum) if curriculum else None
     records = [record for file in files for record in read_records(file)]
-    pairs = [
-        (
-            record,
-            tagger.tag(record.context.analyse(record.text), replace(record.context, curriculum=curriculum), shelf),
-        )
-        for record in records
-    ]
+    tagged = tagger.tag(((record.text, replace(record.context, curriculum=curriculum)) for record in records), shelf)
+    pairs = [(record, labels) for record, (_, labels) in zip(records, tagged, strict=True)]
     scores = score(pairs, chosen)
     if not scores.figures():
         raise InvalidError("No record has a subject, an age or an audience to score. Points need --curriculum.")

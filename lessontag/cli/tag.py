@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,15 +31,18 @@ def command(paths: tuple[Path, ...], as_json: bool, curriculum: str | None) -> N
     shelf, tagger, failed = school_shelf(), Tagger(), False
     if curriculum:
         shelf.get(curriculum)
-    for name, found in _inputs(paths):
+    # The tagger reads a little ahead of what is printed.
+    inputs, ahead = tee(_inputs(paths))
+    readable = (found for _, found in ahead if not isinstance(found, LessontagError))
+    tagged = tagger.tag(((text, replace(context, curriculum=curriculum)) for text, context in readable), shelf)
+    for name, found in inputs:
         if isinstance(found, LessontagError):
             failed = True
             click.echo(f"{name}: {found}", err=True)
             if as_json:
                 _print_json({"id": name, **vars(Labels()), "error": str(found)})
             continue
-        text, context = found
-        labels = tagger.tag(context.analyse(text), replace(context, curriculum=curriculum), shelf)
+        _, labels = next(tagged)
         if as_json:
             _print_json({"id": name, **vars(labels)})
         else:

@@ -18,7 +18,7 @@ from lessontag.tagging.points.national import Candidate, candidates
 from lessontag.tagging.points.training import train_points
 from lessontag.tagging.records import Record
 from lessontag.tagging.subject.training import train_subject
-from lessontag.tagging.tagger import Tagger, subject_and_age
+from lessontag.tagging.tagger import Tagger, subjects_and_ages
 
 
 def build_models(corpora: Path) -> dict[str, Models]:
@@ -37,7 +37,7 @@ def build_models(corpora: Path) -> dict[str, Models]:
 
     def find(record: Record) -> Iterator[Candidate]:
         analysis, language = record.context.analyse(record.text), record.language or ""
-        subject, age, _ = subject_and_age(models[language], analysis, record.context)
+        ((subject, age, _),) = subjects_and_ages(models[language], [(analysis, record.context)])
         indexes = [index(curriculum) for curriculum in shelf.for_text(language, subject.id)]
         return candidates(indexes, analysis, age.ages, subject.confidence)
 

@@ -70,9 +70,6 @@ class Vocabulary:
     def idf_of(self, name: str, otherwise: float) -> float:
         return otherwise if (place := self._ids.get(name)) is None else float(self.idf[place])
 
-    def vectors(self, analysis: Analysis) -> list[Vector]:
-        return [self.vector(counts) for counts in self.counting.parts(analysis)]
-
     def vector(self, counts: dict[str, int]) -> Vector:
         ids = np.fromiter(map(self._ids.get, counts, repeat(-1)), np.intp, len(counts))
         known = ids >= 0

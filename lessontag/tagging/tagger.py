@@ -1,7 +1,7 @@
 """The tagger: one analysis in, all three labels out."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,7 @@ APPLY_FROM = 0.85
 _LEAST_WORDS = 6  # different ones
 _LEAST_KNOWN = 0.5
 _EVIDENCE = 5
+_GROUP, _GROUP_CHARACTERS = 64, 200_000
 
 
 class Tagger:
@@ -55,12 +56,41 @@ class Tagger:
         analyse("細胞 клетка cell")
         identifier()
 
-    def tag(self, analysis: Analysis, context: Context, shelf: Shelf) -> Labels:
-        language = analysis.language
-        if language is None or language not in SUPPORTED:
-            return Labels(language)
+    def tag(self, texts: Iterable[tuple[str, Context]], shelf: Shelf) -> Iterator[tuple[Analysis, Labels]]:
+        """Each text's analysis and labels, in order. Texts are taken a group at a time."""
+        group: list[tuple[str, Context]] = []
+        characters = 0
+        for text, context in texts:
+            group.append((text, context))
+            characters += len(text)
+            if len(group) == _GROUP or characters > _GROUP_CHARACTERS:
+                yield from self._tag_group(group, shelf)
+                group, characters = [], 0
+        yield from self._tag_group(group, shelf)
+
+    def _tag_group(self, group: Sequence[tuple[str, Context]], shelf: Shelf) -> Iterator[tuple[Analysis, Labels]]:
+        """Each step is done for the whole group before the next, which keeps its tables in the CPU's cache."""
+        texts = [(context.analyse(text), context) for text, context in group]
+        labels = [Labels(analysis.language) for analysis, _ in texts]
+        for language in SUPPORTED:
+            if places := [place for place, each in enumerate(labels) if each.language == language]:
+                models, alike = self._models(language), [texts[place] for place in places]
+                for place, (subject, age, teaches) in zip(places, subjects_and_ages(models, alike), strict=True):
+                    analysis, context = texts[place]
+                    labels[place] = self._with_points(language, analysis, context, shelf, subject, age, teaches)
+        return zip((analysis for analysis, _ in texts), labels, strict=True)
+
+    def _with_points(
+        self,
+        language: str,
+        analysis: Analysis,
+        context: Context,
+        shelf: Shelf,
+        subject: SubjectLabel,
+        age: AgeLabel,
+        teaches: bool,
+    ) -> Labels:
         models = self._models(language)
-        subject, age, teaches = subject_and_age(models, analysis, context)
         chosen = context.curriculum
         curricula = [shelf.get(chosen)] if chosen else shelf.for_text(language, subject.id)
         built_in = [self.index(curriculum) for curriculum in curricula if curriculum.built_in]
@@ -92,11 +122,18 @@ class Tagger:
         return held[1]
 
 
-def subject_and_age(models: Models, analysis: Analysis, context: Context) -> tuple[SubjectLabel, AgeLabel, bool]:
-    """The two labels, and whether the text is teaching material at all."""
-    vectors = models.vocabulary.vectors(analysis)
-    subject, teaches = _subject_label(models, analysis, vectors)
-    return subject, age_label(models, analysis, vectors, context, teaches), teaches
+def subjects_and_ages(
+    models: Models, texts: Sequence[tuple[Analysis, Context]]
+) -> list[tuple[SubjectLabel, AgeLabel, bool]]:
+    """Each text's two labels, and whether it is teaching material at all."""
+    vocabulary = models.vocabulary
+    counts = [vocabulary.counting.parts(analysis) for analysis, _ in texts]
+    vectors = [list(map(vocabulary.vector, parts)) for parts in counts]
+    subjects = [_subject_label(models, analysis, each) for (analysis, _), each in zip(texts, vectors, strict=True)]
+    return [
+        (subject, age_label(models, analysis, each, context, teaches), teaches)
+        for (analysis, context), each, (subject, teaches) in zip(texts, vectors, subjects, strict=True)
+    ]
 
 
 def _subject_label(models: Models, analysis: Analysis, vectors: Sequence[Vector]) -> tuple[SubjectLabel, bool]:

@@ -85,18 +85,22 @@ def test_a_resource_that_keeps_killing_workers_fails_with_a_reason(school):
 
 def test_a_fault_in_one_resource_costs_the_batch_nothing(school, monkeypatch):
     real = school.pipeline.tagger.tag
-    monkeypatch.setattr(
-        school.pipeline.tagger, "tag", lambda text, *rest: 1 / (text.language != "ru") and real(text, *rest)
-    )
+
+    def tag(texts, shelf):
+        texts = list(texts)
+        assert RU.text not in dict(texts), "a fault in the tagger"
+        return real(texts, shelf)
+
+    monkeypatch.setattr(school.pipeline.tagger, "tag", tag)
     ids = [school.admin.add(lesson.text) for lesson in (ZH, RU, EN)]
     school.work()
     assert [school.admin.read(key)["status"] for key in ids] == ["tagged", "failed", "tagged"]
 
 
-def test_a_clean_stop_keeps_what_is_done_and_counts_no_attempt(school, while_tagging):
+def test_a_clean_stop_keeps_what_is_done_and_counts_no_attempt(school):
     first, *rest = add_many(school, 4)
-    while_tagging(school.pipeline.stopping.set)
-    school.work()
+    school.pipeline.stopping.set()
+    school.pipeline.step("tagging")
     assert school.admin.found(status="tagged") == [first]
     again = claim(school)
     assert (again.resource_ids, again.attempts) == (tuple(rest), 1)

@@ -9,7 +9,6 @@ def tag(tagger):
     built_in = Shelf()
 
     def run(text, shelf=built_in, **known):
-        context = Context(**known)
-        return tagger.tag(context.analyse(text), context, shelf)
+        return next(tagger.tag([(text, Context(**known))], shelf))[1]
 
     return run

@@ -8,10 +8,12 @@ from lessontag.errors import UnavailableError
 from lessontag.language.analysis import analyse
 from lessontag.tagging import knowledge_base
 from lessontag.tagging.age.training import train_age
+from lessontag.tagging.context import Context
 from lessontag.tagging.examples import TOPICS, gather
 from lessontag.tagging.modelfile import Models, load_models, save_models
 from lessontag.tagging.records import Record
 from lessontag.tagging.subject.training import train_subject
+from lessontag.tagging.tagger import subjects_and_ages
 from tests.lessons import RU
 
 
@@ -29,7 +31,7 @@ def test_a_build_is_repeatable_and_its_file_loads(tmp_path):
         )
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     models = load_models(tmp_path / "a")
-    assert models.subject.guess(models.vocabulary.vectors(analyse(RU.text))).subject == RU.subject
+    assert subjects_and_ages(models, [(analyse(RU.text), Context())])[0][0].id == RU.subject
 
 
 def test_calibration_holds_out_each_corpus_whole_and_once():

@@ -11,6 +11,7 @@ from lessontag.reading.document import tidy
 from lessontag.tagging.age.bands import BANDS, spread
 from lessontag.tagging.age.model import COLUMNS, readings
 from lessontag.tagging.age.style import style
+from lessontag.tagging.context import Context
 from lessontag.tagging.modelfile import SHIPPED, load_models
 from tests.lessons import EN, GERMAN, LESSONS, MOTION_CSV, RU, ZH
 
@@ -110,7 +111,7 @@ def test_a_university_essay_about_grade_2_is_for_adults(tag, text):
 
 def test_evidence_comes_from_contributions_that_add_up_to_the_scores():
     models, analysis = load_models(SHIPPED / "en.npz"), analyse(EN.text)
-    vectors = models.vocabulary.vectors(analysis)
+    vectors = list(map(models.vocabulary.vector, models.vocabulary.counting.parts(analysis)))
     found = readings(models.age.table, vectors)
     guess = models.age.guess(found, style(analysis))
     through_words = found.values @ models.age.weights[:COLUMNS] @ (spread(guess.ages) - 1 / BANDS)
@@ -163,3 +164,9 @@ def test_a_school_s_point_is_found_without_being_named_and_a_broad_name_is_not_e
     points = tag(text, shelf, curriculum="own").points
     assert (points[0].name, "Chlorophyll" in points[0].evidence) == ("Photosynthesis", True)
     assert "Cells" not in [point.name for point in points if point.status == "applied"]
+
+
+def test_a_text_gets_the_same_labels_alone_and_among_others(tag, tagger):
+    texts = [ZH.text, GERMAN, EN.text, "", RU.text] * 15
+    together = [labels for _, labels in tagger.tag(((text, Context()) for text in texts), Shelf())]
+    assert together == [tag(text) for text in texts]
