@@ -5,6 +5,7 @@ from celery import Celery
 from flask import Response
 
 from lessontag.broker import celery_config
+from lessontag.catalogue.gathering import Gatherer
 from lessontag.catalogue.store import Catalogue
 from lessontag.settings import Settings
 from lessontag.waking import Waker
@@ -30,6 +31,7 @@ def create_app(settings: Settings) -> APIFlask:
     app.config["MAX_FORM_MEMORY_SIZE"] = None
     app.json.ensure_ascii = app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions["catalogue"] = Catalogue(settings)
+    app.extensions["gatherer"] = Gatherer(app.extensions["catalogue"])
     app.extensions["waker"] = Waker(Celery(config_source=celery_config(settings), set_as_current=False))
     app.wsgi_app = PublicAddress(app.wsgi_app, settings)  # type: ignore[method-assign]
 

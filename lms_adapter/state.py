@@ -2,11 +2,17 @@
 
 from flask import current_app
 
+from lessontag.catalogue.gathering import Gatherer
 from lessontag.catalogue.store import Catalogue
 
 
 def catalogue() -> Catalogue:
     found: Catalogue = current_app.extensions["catalogue"]
+    return found
+
+
+def gatherer() -> Gatherer:
+    found: Gatherer = current_app.extensions["gatherer"]
     return found
 
 

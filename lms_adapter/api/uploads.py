@@ -11,14 +11,14 @@ from pydantic import ValidationError
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
 from lessontag.catalogue.files import IncomingFile
-from lessontag.catalogue.intake import Upload, submit, submit_many
+from lessontag.catalogue.intake import Upload, submit_many
 from lessontag.catalogue.jobs import Priority
 from lessontag.errors import InvalidError, TooLargeError
 from lessontag.reading.document import tidy
 from lms_adapter.api.schemas import Accepted, BatchResults, FileUpload, LineResult, TextUpload, UploadFields
 from lms_adapter.problems import as_problem
 from lms_adapter.signin import actor
-from lms_adapter.state import catalogue, wake
+from lms_adapter.state import catalogue, gatherer, wake
 
 blueprint = APIBlueprint("uploads", __name__, url_prefix="/api/v1/resources", tag="Resources")
 
@@ -37,7 +37,7 @@ def _refuse_a_query() -> None:
 @blueprint.output(Accepted, status_code=202, description="Stored, and queued for tagging")
 def create() -> tuple[Accepted, dict[str, str]]:
     """Upload a file or a text"""
-    if request.files:
+    if not request.is_json and request.files:
         if len(files := request.files.getlist("file")) != 1:
             raise InvalidError("Send one file, in the field `file`.")
         fields = FileUpload.model_validate(request.form.to_dict())
@@ -96,6 +96,6 @@ def _upload(fields: UploadFields, content: str | IncomingFile, usual: Priority) 
 
 
 def _accept(upload: Upload) -> tuple[Accepted, dict[str, str]]:
-    resource_id = submit(catalogue(), actor(), upload)
+    resource_id = gatherer().submit(actor(), upload)
     wake(upload.queue)
     return Accepted(id=resource_id), {"Location": url_for("resources.read", resource_id=resource_id)}

@@ -215,3 +215,19 @@ def test_a_course_chooses_its_curriculum_and_an_upload_can_choose_another(school
     for own, expected in ((None, "motion"), ("china-physics", "china-physics")):
         resource = school.admin.read(school.add(ZH.text, course="8b", curriculum=own))
         assert {point["curriculum"] for point in resource["points"]} == {expected}
+
+
+def test_uploads_that_arrive_together_each_get_their_own_answer(school):
+    callers = [school.caller("lms", source) for source in ("a", "b")]
+
+    def post(number):
+        fields = {"text": "words", "title": str(number), "curriculum": "absent" if number % 5 == 0 else None}
+        return callers[number % 2].send("POST", json=fields)
+
+    with ThreadPoolExecutor(8) as pool:
+        replies = list(pool.map(post, range(40)))
+    for number, reply in enumerate(replies):
+        assert reply.status_code == (202 if number % 5 else 422)
+        if number % 5:
+            resource = school.admin.read(reply.json["id"])
+            assert (resource["title"], resource["source"]) == (str(number), "ab"[number % 2])
