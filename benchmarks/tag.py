@@ -26,7 +26,8 @@ def run(bench):
         commands.append([name, *one, len(texts), *_command(env, file, len(texts))])
     table(
         "Tagging: texts a second",
-        "One core; analysis and all three labels. Models are loaded first, and caches hold only what loading put "
+        "One core; analysis and all three labels, which Lessontag does for 64 texts at a time, as its worker does. "
+        "Models are loaded first, and caches hold only what loading put "
         f"there. A question has under {_LESSON_FROM} characters. The plain pipeline is jieba, pymorphy3 or a stemmer, "
         "then three TF-IDF linear models. It gets one text at a time, as its Celery task would, or the whole list.",
         ["Set", "Texts", "Mean characters", "Lessontag", "Plain", "Ratio", "Plain, whole list", "Ratio"],
