@@ -1,4 +1,4 @@
-FROM python:3.12-slim
+FROM python:3.14-slim
 
 COPY requirements.lock /src/
 RUN pip install --no-cache-dir -r /src/requirements.lock

@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= $(shell command -v python$(VERSION) || echo python3)
 CORPORA ?= ../shared/corpora
 BIN := .venv/bin
 
@@ -28,13 +29,13 @@ bench: .venv/dev.stamp  ## Time Lessontag beside a plain pipeline
 	$(BIN)/python -m benchmarks $(CORPORA) $(ARGS)
 
 lock:  ## Pin the dependencies again; needs uv
-	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.lock
-	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev \
+	uv pip compile -q --universal --upgrade --python-version $(VERSION) --no-header --no-annotate pyproject.toml -o requirements.lock
+	uv pip compile -q --universal --upgrade --python-version $(VERSION) --no-header --no-annotate pyproject.toml --extra dev \
 		-c requirements.lock -o requirements-dev.lock
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Lessontag needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+$(BIN)/pip: .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 14) else "Lessontag needs Python $(VERSION). Name it: make PYTHON=/path/to/python")'
+	$(PYTHON) -m venv --clear .venv
 
 .venv/run.stamp: requirements.lock pyproject.toml | $(BIN)/pip
 	@echo "Installing Lessontag into .venv. The first time takes a minute or two."

@@ -49,7 +49,7 @@ class AgeRange:
     def audience(self) -> Audience:
         return "adult" if self.middle >= ADULT else "children"
 
-    def overlaps(self, other: "AgeRange") -> bool:
+    def overlaps(self, other: AgeRange) -> bool:
         return (self.max is None or other.min <= self.max) and (other.max is None or self.min <= other.max)
 
     def stages(self, language: str | None) -> list[str]:

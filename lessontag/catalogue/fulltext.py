@@ -83,7 +83,7 @@ class _Fts5:
 
     def store(self, connection: Connection, entries: Mapping[int, Entry]) -> None:
         rows = [
-            (key, " ".join(entry.terms), "".join(map(" {}={:02}".format, entry.terms, entry.weights)))
+            (key, " ".join(entry.terms), "".join(map(" {}={:02}".format, entry.terms, entry.weights, strict=True)))
             for key, entry in entries.items()
         ]
         connection.exec_driver_sql("REPLACE INTO search_index (rowid, terms, weights) VALUES (?, ?, ?)", rows)

@@ -58,7 +58,7 @@ class _Cursor:
     id: int
 
     @classmethod
-    def parse(cls, text: str) -> "_Cursor":
+    def parse(cls, text: str) -> _Cursor:
         if not re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,18}){2}", text):
             raise InvalidError("The cursor is not one that a search gave as `next`.")
         return cls(*map(int, text.split(".")))

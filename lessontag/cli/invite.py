@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.option("--role", type=click.Choice(["author", "admin"]), help="A new person is an author by default.")
 @click.option("--source", help="The system that the courses belong to. By default `local`.")
 @click.option("--course", "courses", multiple=True, help="A course to make them a member of.")
-def command(name: str, role: "Role | None", source: str | None, courses: tuple[str, ...]) -> None:
+def command(name: str, role: Role | None, source: str | None, courses: tuple[str, ...]) -> None:
     """Print a one-time sign-in link. Inviting a name again lets the same person back in."""
     from lessontag.catalogue.accounts import invite
 

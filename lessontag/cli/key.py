@@ -21,7 +21,7 @@ def command() -> None:
 @click.option("--role", type=click.Choice(["admin", "author", "lms"]), required=True)
 @click.option("--source", help="The connected system. By default NAME for an lms key, and otherwise `local`.")
 @click.option("--course", "courses", multiple=True, help="A course that an author key is a member of.")
-def create(name: str, role: "Role", source: str | None, courses: tuple[str, ...]) -> None:
+def create(name: str, role: Role, source: str | None, courses: tuple[str, ...]) -> None:
     """Print a new key. It is shown only this once."""
     from lessontag.catalogue.accounts import create_key
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def transaction() -> Iterator["Connection"]:
+def transaction() -> Iterator[Connection]:
     from lessontag.catalogue.store import Catalogue
     from lessontag.settings import load_settings
 
@@ -19,7 +19,7 @@ def transaction() -> Iterator["Connection"]:
         yield connection
 
 
-def school_shelf() -> "Shelf":
+def school_shelf() -> Shelf:
     """The school's curricula. Where there is no catalogue yet, none is made."""
     from lessontag.curriculum.shelf import Shelf
     from lessontag.settings import load_settings

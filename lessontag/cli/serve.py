@@ -62,7 +62,7 @@ def _listen(host: str, ports: range) -> socket.socket:
     raise UnavailableError(f"Port {ports[0]} is busy. Choose another with --port.")
 
 
-def _announce(catalogue: "Catalogue") -> None:
+def _announce(catalogue: Catalogue) -> None:
     from lessontag.catalogue import accounts
 
     with catalogue.database.writing() as connection:

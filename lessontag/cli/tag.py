@@ -50,7 +50,7 @@ def command(paths: tuple[Path, ...], as_json: bool, curriculum: str | None) -> N
     sys.exit(failed)
 
 
-def _inputs(paths: Iterable[Path]) -> Iterator[tuple[str | int, "tuple[str, Context] | LessontagError"]]:
+def _inputs(paths: Iterable[Path]) -> Iterator[tuple[str | int, tuple[str, Context] | LessontagError]]:
     """Each input's name with its text, or with the reason that it has none."""
     from lessontag.reading.capped import CappedReader
     from lessontag.settings import load_settings
@@ -93,8 +93,8 @@ def _print_json(fields: dict[str, object]) -> None:
     sys.stdout.buffer.write(json.dumps(fields, ensure_ascii=False, default=vars).encode() + b"\n")
 
 
-def _describe(name: str | int, labels: "Labels") -> str:
-    def line(facet: str, value: str, label: "SubjectLabel | AgeLabel | PointLabel") -> str:
+def _describe(name: str | int, labels: Labels) -> str:
+    def line(facet: str, value: str, label: SubjectLabel | AgeLabel | PointLabel) -> str:
         why = f"  from: {', '.join(label.evidence)}" if label.evidence else ""
         return f"  {facet:8}{value} ({label.status}, {label.confidence:.0%}){why}"
 

@@ -36,7 +36,7 @@ class CappedReader:
                     self.close()
                     raise TooSlowError(f"Reading the file took too long: the limit is {seconds:g} seconds.")
             reply = json.loads(channel.recv_bytes())
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             self.close()
             raise UnreadableError(
                 f"The file stopped its reader: it is damaged, or needs more than {self._memory_mb} MB of memory."

@@ -18,7 +18,7 @@ def chance(weights: Array, signs: Sequence[float]) -> float:
 def fit_chance(signs: Sequence[Sequence[float]], right: Sequence[bool], weights: Array, cost: float = 10) -> Array:
     from sklearn.linear_model import LogisticRegression
 
-    model = LogisticRegression(C=cost, max_iter=1000).fit(signs, right, sample_weight=weights / weights.mean())
+    model = LogisticRegression(alpha=1 / cost, max_iter=1000).fit(signs, right, sample_weight=weights / weights.mean())
     return np.append(model.coef_[0], model.intercept_)
 
 

@@ -42,10 +42,10 @@ class Examples:
     vectors: Sequence[Vector]
     vocabulary: Vocabulary
 
-    def take(self, places: Sequence[int]) -> "Examples":
+    def take(self, places: Sequence[int]) -> Examples:
         return Examples([self.items[p] for p in places], [self.vectors[p] for p in places], self.vocabulary)
 
-    def where(self, wanted: Callable[[Example], bool]) -> "Examples":
+    def where(self, wanted: Callable[[Example], bool]) -> Examples:
         return self.take([place for place, example in enumerate(self.items) if wanted(example)])
 
     def matrix(self) -> csr_matrix:
@@ -65,7 +65,7 @@ class Examples:
     def calibration_weights(self, label: Callable[[Example], Hashable]) -> Array:
         return balance(self.items, label, _CALIBRATION_BOOST)
 
-    def folds(self) -> Iterator[tuple["Examples", list[int]]]:
+    def folds(self) -> Iterator[tuple[Examples, list[int]]]:
         """Training examples, and the places of those held out. A corpus is held out whole; topics never are."""
         corpora = Counter(example.source for example in self.items if example.source not in _SOURCE_BOOST)
         fold_of = {source: rank % _FOLDS for rank, (source, _) in enumerate(corpora.most_common())} | {TOPICS: -1}

@@ -27,7 +27,7 @@ class AgeLabel:
     evidence: tuple[str, ...]
 
     @classmethod
-    def of(cls, ages: AgeRange, confidence: float, status: Status, evidence: tuple[str, ...]) -> "AgeLabel":
+    def of(cls, ages: AgeRange, confidence: float, status: Status, evidence: tuple[str, ...]) -> AgeLabel:
         return cls(ages.min, ages.max, ages.audience, confidence, status, evidence)
 
     @property

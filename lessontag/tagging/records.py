@@ -70,7 +70,7 @@ def scan_records(path: Path, *, with_labels: bool = True) -> Iterator[Record | I
                 if line.removeprefix(b"\xef\xbb\xbf").strip():
                     is_empty = False
                     yield _parse(number, line, with_labels)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         yield InvalidError("The gzip file is damaged.")
     else:
         if is_empty:
@@ -86,7 +86,7 @@ def _parse(number: int, line: bytes, with_labels: bool) -> Record | InvalidError
         return InvalidError(f"Line {number}: {fault['loc'][0] if fault['loc'] else 'the record'}: {fault['msg']}.")
     except InvalidError as error:
         return InvalidError(f"Line {number}: {error}")
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return InvalidError(f"Line {number} is not one JSON object in UTF-8.")
     return record
 

@@ -110,7 +110,7 @@ class Tagger:
             index = self._indexes[curriculum.name] = PointIndex(curriculum)
         return index
 
-    def _profile(self, curriculum: Curriculum) -> "Profiles":
+    def _profile(self, curriculum: Curriculum) -> Profiles:
         # SciPy takes a moment to load, and only a school's own curriculum needs it.
         from lessontag.tagging.points.profiles import Profiles
 

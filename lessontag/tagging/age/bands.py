@@ -16,7 +16,7 @@ MIDDLES = (EDGES[:-1] + EDGES[1:]) / 2
 @cache
 def spread(ages: AgeRange) -> Array:
     """The share of a range that lies in each band."""
-    start = min(max(ages.min, EDGES[0]), EDGES[-2])
+    start = min(max(ages.min, int(EDGES[0])), ADULT)
     overlap = np.minimum(EDGES[1:], max(ages.end, start + 1)) - np.maximum(EDGES[:-1], start)
     inside = np.maximum(overlap, 0)
     return np.asarray(inside / inside.sum(), np.float32)

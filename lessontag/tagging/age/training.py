@@ -86,7 +86,7 @@ def _weigh(inputs: Array, truths: list[AgeRange], balance: Array) -> Array:
     bands[0] += 1e-6  # so that a band with no text still has a column
     rows, classes = np.nonzero(bands)
     scaler = StandardScaler().fit(inputs)
-    model = LogisticRegression(C=_COST, max_iter=1000)
+    model = LogisticRegression(alpha=1 / _COST, max_iter=1000)
     model.fit(scaler.transform(inputs)[rows], classes, sample_weight=balance[rows] * bands[rows, classes])
     weights = model.coef_.T / scaler.scale_[:, None]
     return np.vstack([weights, model.intercept_ - scaler.mean_ @ weights])

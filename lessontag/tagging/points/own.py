@@ -17,7 +17,7 @@ _SHARE_FOR_EACH_NAMED, _MOST_SHARE = 0.15, 0.8
 _FAINT = 0.04
 
 
-def rate_own(index: PointIndex, profiles: "Profiles", analysis: Analysis, subject: str | None) -> list[Rated]:
+def rate_own(index: PointIndex, profiles: Profiles, analysis: Analysis, subject: str | None) -> list[Rated]:
     """Sure: a point that the text names and is more like than any unnamed one, or that it is far the most like."""
     traces = index.traces(analysis)
     likeness, features = profiles.likeness(analysis)
