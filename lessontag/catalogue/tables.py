@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    column,
 )
 
 metadata = MetaData(
@@ -93,6 +94,11 @@ resources = Table(
     Column("external_id", Text),
     Column("course_id", Id, ForeignKey("courses.id"), index=True),
     Column("owner_id", Id, ForeignKey("accounts.id"), nullable=False),
+    Column("parent_id", Id, ForeignKey("resources.id", ondelete="CASCADE")),
+    Column("part", Text),  # what names it within its parent, the same in each version of the parent
+    Column("position", Integer),  # within its parent
+    Column("kind", Text, nullable=False, default="document"),
+    Column("split", Boolean),  # the uploader's word on whether it is an exam paper
     Column("shared", Boolean, nullable=False, default=False),
     Column("title", Text),
     Column("author", Text, index=True),
@@ -116,10 +122,19 @@ resources = Table(
     Column("age_sure", Boolean),
     Column("points", Text),  # CURRICULUM:ID, one a line
     UniqueConstraint("source_id", "external_id"),
+    UniqueConstraint("parent_id", "part"),
     sqlite_autoincrement=True,  # a deleted resource's id is never given to another
 )
 
-texts = Table("texts", metadata, _owned_by("resource_id", "resources"), Column("text", Text, nullable=False))
+texts = Table(
+    "texts",
+    metadata,
+    _owned_by("resource_id", "resources"),
+    Column("text", Text, nullable=False),
+    Column("places", JSON(none_as_null=True)),  # where each page, slide or question starts
+)
+
+_DECIDED = column("decided_at").is_not(None)
 
 labels = Table(
     "labels",
@@ -130,9 +145,11 @@ labels = Table(
     Column("status", Text, nullable=False),
     Column("confidence", Double, nullable=False),
     Column("evidence", JSON, nullable=False),
+    Column("places", JSON(none_as_null=True)),
     Column("model_version", Text),
     Column("decided_by", Id, ForeignKey("accounts.id")),
     Column("decided_at", Double),
+    Index("labels_decided_index", "decided_at", sqlite_where=_DECIDED, postgresql_where=_DECIDED),
     Index(None, "value", "resource_id"),
 )
 
@@ -178,8 +195,46 @@ points = Table(
     Column("name", Text, nullable=False),
     Column("aliases", JSON, nullable=False),
     Column("terms", JSON, nullable=False),
+    Column("requires", JSON, nullable=False, default=()),
     Column("subject", Text),
     Column("age_min", Integer),
     Column("age_max", Integer),
     Column("retired", Boolean, nullable=False),
+)
+
+# Labelled texts that were given for training. Corrections are not copied here: they are read from the labels.
+examples = Table(
+    "examples",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("record", JSON, nullable=False),
+    Column("added_at", Double, nullable=False),
+)
+
+# Each training: queued, working, then done, refused or failed. A done one is a model that can be made live.
+versions = Table(
+    "versions",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("cause", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("method", Text),
+    Column("live", Boolean, nullable=False, default=False),
+    Column("examples", Integer),
+    Column("checks", JSON(none_as_null=True)),
+    Column("reason", Text),
+    Column("attempts", Integer, nullable=False, default=0),
+    Column("token", Text),
+    Column("lease_until", Double),
+    Column("created_at", Double, nullable=False),
+    Column("read_at", Double),  # when it read the examples
+    sqlite_autoincrement=True,
+)
+
+retaggings = Table(
+    "retaggings",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("total", Integer, nullable=False),
+    Column("started_at", Double, nullable=False),
 )

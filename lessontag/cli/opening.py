@@ -4,10 +4,15 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
+import click
+
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
     from lessontag.curriculum.shelf import Shelf
+    from lessontag.tagging.tagger import Tagger
+
+METHOD = click.option("--method", help="One of the papers' methods, in place of the default for its label.")
 
 
 @contextmanager
@@ -32,3 +37,12 @@ def school_shelf() -> Shelf:
 
     with closing(Catalogue(settings)) as catalogue, catalogue.database.reading() as connection:
         return catalogue.shelf(connection)
+
+
+def school_tagger(curriculum: str | None, method: str | None) -> tuple[Shelf, Tagger]:
+    from lessontag.tagging.tagger import Tagger
+
+    shelf = school_shelf()
+    if curriculum:
+        shelf.get(curriculum)
+    return shelf, Tagger()

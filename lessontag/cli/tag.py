@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lessontag.cli.opening import school_shelf
+from lessontag.cli.opening import METHOD, school_tagger
 from lessontag.errors import LessontagError
 
 if TYPE_CHECKING:
@@ -23,14 +23,12 @@ if TYPE_CHECKING:
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each input.")
 @click.option("--curriculum", help="Take knowledge points from this curriculum alone.")
-def command(paths: tuple[Path, ...], as_json: bool, curriculum: str | None) -> None:
+@METHOD
+def command(paths: tuple[Path, ...], as_json: bool, curriculum: str | None, method: str | None) -> None:
     """Tag files, folders or records (.jsonl, .jsonl.gz). Needs no server and stores nothing."""
     from lessontag.tagging.labels import Labels
-    from lessontag.tagging.tagger import Tagger
 
-    shelf, tagger, failed = school_shelf(), Tagger(), False
-    if curriculum:
-        shelf.get(curriculum)
+    (shelf, tagger), failed = school_tagger(curriculum, method), False
     # The tagger reads a little ahead of what is printed.
     inputs, ahead = tee(_inputs(paths))
     readable = (found for _, found in ahead if not isinstance(found, LessontagError))

@@ -17,6 +17,10 @@ class Context:
     curriculum: str | None = None
     """Limits knowledge points to this curriculum, whatever the subject."""
     language: str | None = None
+    subject: str | None = None
+    """Known already, from a person or from the whole document. Points are then looked for in this subject."""
+    ages: AgeRange | None = None
+    """Known already, likewise."""
 
     @property
     def file_stem(self) -> str | None:

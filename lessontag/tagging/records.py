@@ -34,6 +34,8 @@ class Record:
     points: tuple[str, ...] | None = None
     source: str | None = None
     """The publisher or collection. Calibration holds out whole sources."""
+    group: str | None = None
+    """A book, unit or author. A grouped split keeps each one whole."""
 
     @property
     def ages(self) -> AgeRange | None:
@@ -99,6 +101,5 @@ def _cleaned(fields: Any, with_labels: bool) -> Any:
     kept = {name: tidy(value) if isinstance(value, str) else value for name, value in kept.items()}
     if isinstance(kept.get("subject"), str):
         kept["subject"] = subject_id(kept["subject"]) or None
-    if not isinstance(kept.get("source"), str):
-        kept.pop("source", None)
+    kept |= {name: str(kept[name]) for name in ("source", "group") if name in kept}
     return kept

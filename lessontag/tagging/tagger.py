@@ -91,16 +91,19 @@ class Tagger:
         teaches: bool,
     ) -> Labels:
         models = self._models(language)
-        chosen = context.curriculum
-        curricula = [shelf.get(chosen)] if chosen else shelf.for_text(language, subject.id)
+        chosen, subject_id = context.curriculum, context.subject or subject.id
+        curricula = [shelf.get(chosen)] if chosen else shelf.for_text(language, subject_id)
         built_in = [self.index(curriculum) for curriculum in curricula if curriculum.built_in]
         rated = rate_built_in(
-            models.points, candidates(built_in, analysis, age.ages, 1 if chosen else subject.confidence)
+            models.points,
+            candidates(
+                built_in, analysis, context.ages or age.ages, 1 if chosen or context.subject else subject.confidence
+            ),
         )
         for curriculum in curricula:
             if not curriculum.built_in:
                 rated += rate_own(
-                    self.index(curriculum), self._profile(curriculum), analysis, None if chosen else subject.id
+                    self.index(curriculum), self._profile(curriculum), analysis, None if chosen else subject_id
                 )
         return Labels(language, subject, age, point_labels(rated, analysis, teaches or bool(chosen)))
 

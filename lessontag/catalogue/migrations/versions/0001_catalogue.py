@@ -20,6 +20,13 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("curricula_name_key")),
     )
     op.create_table(
+        "examples",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("record", sa.JSON(), nullable=False),
+        sa.Column("added_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("examples_pkey")),
+    )
+    op.create_table(
         "files",
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("size", sa.BigInteger(), nullable=False),
@@ -33,11 +40,36 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("part", "host", name=op.f("pulses_pkey")),
     )
     op.create_table(
+        "retaggings",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("total", sa.Integer(), nullable=False),
+        sa.Column("started_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("retaggings_pkey")),
+    )
+    op.create_table(
         "sources",
         sa.Column("id", Id, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("sources_pkey")),
         sa.UniqueConstraint("name", name=op.f("sources_name_key")),
+    )
+    op.create_table(
+        "versions",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("cause", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=True),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("examples", sa.Integer(), nullable=True),
+        sa.Column("checks", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("token", sa.Text(), nullable=True),
+        sa.Column("lease_until", sa.Double(), nullable=True),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("read_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("versions_pkey")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "accounts",
@@ -72,6 +104,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("aliases", sa.JSON(), nullable=False),
         sa.Column("terms", sa.JSON(), nullable=False),
+        sa.Column("requires", sa.JSON(), nullable=False),
         sa.Column("subject", sa.Text(), nullable=True),
         sa.Column("age_min", sa.Integer(), nullable=True),
         sa.Column("age_max", sa.Integer(), nullable=True),
@@ -112,6 +145,11 @@ def upgrade() -> None:
         sa.Column("external_id", sa.Text(), nullable=True),
         sa.Column("course_id", Id, nullable=True),
         sa.Column("owner_id", Id, nullable=False),
+        sa.Column("parent_id", Id, nullable=True),
+        sa.Column("part", sa.Text(), nullable=True),
+        sa.Column("position", sa.Integer(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("split", sa.Boolean(), nullable=True),
         sa.Column("shared", sa.Boolean(), nullable=False),
         sa.Column("title", sa.Text(), nullable=True),
         sa.Column("author", sa.Text(), nullable=True),
@@ -136,8 +174,12 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name=op.f("resources_course_id_fkey")),
         sa.ForeignKeyConstraint(["file_digest"], ["files.digest"], name=op.f("resources_file_digest_fkey")),
         sa.ForeignKeyConstraint(["owner_id"], ["accounts.id"], name=op.f("resources_owner_id_fkey")),
+        sa.ForeignKeyConstraint(
+            ["parent_id"], ["resources.id"], name=op.f("resources_parent_id_fkey"), ondelete="CASCADE"
+        ),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("resources_source_id_fkey")),
         sa.PrimaryKeyConstraint("id", name=op.f("resources_pkey")),
+        sa.UniqueConstraint("parent_id", "part", name=op.f("resources_parent_id_part_key")),
         sa.UniqueConstraint("source_id", "external_id", name=op.f("resources_source_id_external_id_key")),
         sqlite_autoincrement=True,
     )
@@ -160,10 +202,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("resource_id", name=op.f("jobs_pkey")),
     )
     op.create_index(
-        op.f("jobs_queue_priority_resource_id_index"),
-        "jobs",
-        ["queue", "priority", "resource_id"],
-        unique=False,
+        op.f("jobs_queue_priority_resource_id_index"), "jobs", ["queue", "priority", "resource_id"], unique=False
     )
     op.create_index(op.f("jobs_token_index"), "jobs", ["token"], unique=False)
     op.create_table(
@@ -174,6 +213,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("confidence", sa.Double(), nullable=False),
         sa.Column("evidence", sa.JSON(), nullable=False),
+        sa.Column("places", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("model_version", sa.Text(), nullable=True),
         sa.Column("decided_by", Id, nullable=True),
         sa.Column("decided_at", sa.Double(), nullable=True),
@@ -183,11 +223,20 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("resource_id", "facet", "value", name=op.f("labels_pkey")),
     )
+    op.create_index(
+        "labels_decided_index",
+        "labels",
+        ["decided_at"],
+        unique=False,
+        sqlite_where=sa.text("decided_at IS NOT NULL"),
+        postgresql_where=sa.text("decided_at IS NOT NULL"),
+    )
     op.create_index(op.f("labels_value_resource_id_index"), "labels", ["value", "resource_id"], unique=False)
     op.create_table(
         "texts",
         sa.Column("resource_id", Id, autoincrement=False, nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("places", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["resource_id"], ["resources.id"], name=op.f("texts_resource_id_fkey"), ondelete="CASCADE"
         ),
