@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,15 +15,19 @@ from lessontag.tagging import knowledge_base
 from lessontag.tagging.age.training import train_age
 from lessontag.tagging.examples import gather
 from lessontag.tagging.modelfile import Models
+from lessontag.tagging.points.drills import train_ranker
+from lessontag.tagging.points.index import PointIndex
+from lessontag.tagging.points.lexicon import Lexicon
 from lessontag.tagging.points.national import Candidate, candidates
+from lessontag.tagging.points.ranker import Ranker
 from lessontag.tagging.points.training import train_points
 from lessontag.tagging.records import Record
 from lessontag.tagging.subject.training import train_subject
-from lessontag.tagging.tagger import Tagger, subjects_and_ages
+from lessontag.tagging.tagger import subjects_and_ages
 
 
-def build_models(corpora: Path) -> dict[str, Models]:
-    """By language, from a folder's LANGUAGE-*.jsonl.gz files and the written knowledge. Every step is seeded."""
+def build_models(corpora: Path) -> tuple[dict[str, Models], Ranker]:
+    """From a folder's LANGUAGE-*.jsonl.gz files and the written knowledge. Every step is seeded."""
     models: dict[str, Models] = {}
     records: list[Record] = []
     for language in SUPPORTED:
@@ -33,7 +38,7 @@ def build_models(corpora: Path) -> dict[str, Models]:
         examples = gather(corpus + borrowed, passages, knowledge_base.topics(language))
         models[language] = Models(examples.vocabulary, train_subject(examples), train_age(examples), np.zeros(0))
         records += corpus + passages
-    shelf, index = Shelf(), Tagger().index
+    shelf, index = Shelf(), cache(PointIndex)
 
     def find(record: Record) -> Iterator[Candidate]:
         analysis, language = record.context.analyse(record.text), record.language or ""
@@ -43,7 +48,11 @@ def build_models(corpora: Path) -> dict[str, Models]:
 
     # The signs mean the same in every language, and one language alone has few verdicts.
     points = train_points(records, knowledge_base.verdicts(), find)
-    return {language: replace(each, points=points) for language, each in models.items()}
+    lexicons = {
+        language: Lexicon(each.vocabulary, knowledge_base.topics(language)) for language, each in models.items()
+    }
+    ranker = train_ranker(records, knowledge_base.verdicts(), lexicons)
+    return {language: replace(each, points=points) for language, each in models.items()}, ranker
 
 
 def _exercises_in_english(records: list[Record]) -> list[Record]:

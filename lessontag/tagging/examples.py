@@ -49,15 +49,7 @@ class Examples:
         return self.take([place for place, example in enumerate(self.items) if wanted(example)])
 
     def matrix(self) -> csr_matrix:
-        starts = np.cumsum([0, *(len(vector.ids) for vector in self.vectors)])
-        parts = (
-            np.concatenate([v.values for v in self.vectors]),
-            np.concatenate([v.ids for v in self.vectors]),
-            starts,
-        )
-        matrix = csr_matrix(parts, shape=(len(self.vectors), len(self.vocabulary.names)), dtype=np.float64)
-        matrix.sum_duplicates()
-        return matrix
+        return as_matrix(self.vectors, len(self.vocabulary.names))
 
     def balance(self, label: Callable[[Example], Hashable]) -> Array:
         return balance(self.items, label)
@@ -73,6 +65,14 @@ class Examples:
         for held in range(_FOLDS):
             kept = [place for place, fold in enumerate(folds) if fold != held]
             yield self.take(kept), [place for place, fold in enumerate(folds) if fold == held]
+
+
+def as_matrix(vectors: Sequence[Vector], features: int) -> csr_matrix:
+    starts = np.cumsum([0, *(len(vector.ids) for vector in vectors)])
+    parts = (np.concatenate([v.values for v in vectors]), np.concatenate([v.ids for v in vectors]), starts)
+    matrix = csr_matrix(parts, shape=(len(vectors), features), dtype=np.float64)
+    matrix.sum_duplicates()
+    return matrix
 
 
 def balance(

@@ -40,6 +40,11 @@ def passages(language: str) -> list[Record]:
     return [record for path in sorted(_FOLDER.glob(f"passages/{language}-*.jsonl")) for record in read_records(path)]
 
 
+def check_texts(language: str) -> list[Record]:
+    """Model-written texts that no model trains on. A model that a school's corrections made must do as well on them."""
+    return read_records(_FOLDER / f"check/{language}.jsonl")
+
+
 def corpus(folder: Path, language: str) -> list[Record]:
     return [record for path in sorted(folder.glob(f"{language}-*.jsonl.gz")) for record in read_records(path)]
 

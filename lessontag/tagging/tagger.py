@@ -1,28 +1,19 @@
 """The tagger: one analysis in, all three labels out."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from lessontag.curriculum.shelf import Shelf
-from lessontag.curriculum.tree import Curriculum
 from lessontag.language.analysis import Analysis, analyse
 from lessontag.language.identification import SUPPORTED, identifier
 from lessontag.tagging.age.deciding import age_label
 from lessontag.tagging.calibration import LEAST_EVIDENCE, shown
 from lessontag.tagging.context import Context
 from lessontag.tagging.features import Vector, joined_ids
-from lessontag.tagging.knowledge_base import topics
 from lessontag.tagging.labels import AgeLabel, Labels, Status, SubjectLabel
-from lessontag.tagging.modelfile import SHIPPED, Models, load_models
-from lessontag.tagging.points.index import PointIndex
-from lessontag.tagging.points.labelling import point_labels
-from lessontag.tagging.points.national import candidates, rate_built_in
-from lessontag.tagging.points.own import rate_own
-
-if TYPE_CHECKING:
-    from lessontag.tagging.points.profiles import Profiles
+from lessontag.tagging.modelfile import Models
+from lessontag.tagging.points.finding import Finder, Query
+from lessontag.tagging.version import Version
 
 APPLY_FROM = 0.85
 _LEAST_WORDS = 6  # different ones
@@ -34,25 +25,22 @@ _GROUP, _GROUP_CHARACTERS = 64, 200_000
 class Tagger:
     """Loads a language's models when it first meets that language."""
 
-    def __init__(self) -> None:
-        self._models = cache(lambda language: load_models(SHIPPED / f"{language}.npz"))
-        self._indexes: dict[str, PointIndex] = {}
-        self._profiles: dict[str, tuple[Curriculum, Profiles]] = {}
+    def __init__(self, version: Version | None = None) -> None:
+        self._finder = Finder()
+        self.use(version or Version())
 
-    @cached_property
+    def use(self, version: Version) -> None:
+        self.models = version
+
+    @property
     def version(self) -> str:
-        checksum = zlib.crc32(b"".join((SHIPPED / f"{language}.npz").read_bytes() for language in SUPPORTED))
-        return f"shipped-{checksum:08x}"
+        return self.models.name
 
     def warm_up(self, shelf: Shelf) -> None:
         """Load everything now, so that the first upload does not wait for it."""
         for language in SUPPORTED:
-            self._models(language)
-            for subject in shelf.subjects():
-                for curriculum in shelf.for_text(language, subject):
-                    self.index(curriculum)
-        for name in shelf.own.keys() - shelf.switched_off:
-            self._profile(shelf.own[name])
+            self.models.language(language)
+        self._finder.warm_up(shelf, self.models)
         analyse("細胞 клетка cell")
         identifier()
 
@@ -74,55 +62,23 @@ class Tagger:
         labels = [Labels(analysis.language) for analysis, _ in texts]
         for language in SUPPORTED:
             if places := [place for place, each in enumerate(labels) if each.language == language]:
-                models, alike = self._models(language), [texts[place] for place in places]
-                for place, (subject, age, teaches) in zip(places, subjects_and_ages(models, alike), strict=True):
-                    analysis, context = texts[place]
-                    labels[place] = self._with_points(language, analysis, context, shelf, subject, age, teaches)
+                alike = [texts[place] for place in places]
+                judged = subjects_and_ages(self.models.language(language), alike)
+                queries = [Query(*text, *found) for text, found in zip(alike, judged, strict=True)]
+                for place, each in zip(places, self._label(language, queries, shelf), strict=True):
+                    labels[place] = each
         return zip((analysis for analysis, _ in texts), labels, strict=True)
 
-    def _with_points(
-        self,
-        language: str,
-        analysis: Analysis,
-        context: Context,
-        shelf: Shelf,
-        subject: SubjectLabel,
-        age: AgeLabel,
-        teaches: bool,
-    ) -> Labels:
-        models = self._models(language)
-        chosen, subject_id = context.curriculum, context.subject or subject.id
-        curricula = [shelf.get(chosen)] if chosen else shelf.for_text(language, subject_id)
-        built_in = [self.index(curriculum) for curriculum in curricula if curriculum.built_in]
-        rated = rate_built_in(
-            models.points,
-            candidates(
-                built_in, analysis, context.ages or age.ages, 1 if chosen or context.subject else subject.confidence
-            ),
-        )
-        for curriculum in curricula:
-            if not curriculum.built_in:
-                rated += rate_own(
-                    self.index(curriculum), self._profile(curriculum), analysis, None if chosen else subject_id
-                )
-        return Labels(language, subject, age, point_labels(rated, analysis, teaches or bool(chosen)))
-
-    def index(self, curriculum: Curriculum) -> PointIndex:
-        index = self._indexes.get(curriculum.name)
-        if index is None or index.curriculum is not curriculum:
-            index = self._indexes[curriculum.name] = PointIndex(curriculum)
-        return index
-
-    def _profile(self, curriculum: Curriculum) -> Profiles:
-        # SciPy takes a moment to load, and only a school's own curriculum needs it.
-        from lessontag.tagging.points.profiles import Profiles
-
-        held = self._profiles.get(curriculum.name)
-        if held is None or held[0] is not curriculum:
-            language = curriculum.language if curriculum.language in SUPPORTED else "en"
-            profiles = Profiles(self.index(curriculum), self._models(language).vocabulary, topics(language or "en"))
-            held = self._profiles[curriculum.name] = curriculum, profiles
-        return held[1]
+    def _label(self, language: str, queries: list[Query], shelf: Shelf) -> list[Labels]:
+        """Where one of the papers' methods is in use for a label, it stands in for the default."""
+        method = self.models.method
+        if method and method.facet != "points":
+            queries = [replace(query, **{method.facet: method.label(query.analysis, shelf)}) for query in queries]
+        if method and method.facet == "points":
+            points = [method.label(query.analysis, shelf) for query in queries]
+        else:
+            points = self._finder.find(language, queries, shelf, self.models)
+        return [Labels(language, query.subject, query.age, found) for query, found in zip(queries, points, strict=True)]
 
 
 def subjects_and_ages(

@@ -32,6 +32,7 @@ class Readings:
     """One for each column of the table, averaged over the text's parts."""
     parts: Sequence[tuple[Array, Array]]
     """Each part's rows of the table, and each row's weight in each reading."""
+    vectors: Sequence[Vector]
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,17 @@ class AgeModel:
     weights: Array
     """From the readings and the style, with a last row of intercepts, to the bands."""
     calibration: Array
+    nudge: Array | None = None
+    """What a school's labels add: a row for each feature, and a column for each band."""
+
+    def scores(self, found: Readings, style: Sequence[float]) -> Array:
+        scores = found.values @ self.weights[:COLUMNS] + np.array([*style, 1], np.float32) @ self.weights[COLUMNS:]
+        if self.nudge is not None:
+            scores += sum(v.values @ self.nudge.take(v.ids, axis=0) for v in found.vectors) / len(found.vectors)
+        return np.asarray(scores)
 
     def guess(self, found: Readings, style: Sequence[float], prior: AgeRange | None = None) -> AgeGuess:
-        scores = found.values @ self.weights[:COLUMNS] + np.array([*style, 1], np.float32) @ self.weights[COLUMNS:]
+        scores = self.scores(found, style)
         bands = np.exp(scores - max(scores.tolist()))
         if prior:
             bands *= _PRIOR_FLOOR + (spread(prior) > 0)
@@ -61,8 +70,12 @@ class AgeModel:
 
     def contributions(self, found: Readings, guess: AgeGuess) -> Array:
         """How much each feature raises the chosen bands' score over the others', through every reading."""
-        toward = _READING_OF_COLUMN * (self.weights[:COLUMNS] @ (spread(guess.ages) - np.float32(1 / BANDS)))
-        return np.concatenate([((toward @ rows.T) * scales).sum(0) for rows, scales in found.parts])
+        contrast = spread(guess.ages) - np.float32(1 / BANDS)
+        toward = _READING_OF_COLUMN * (self.weights[:COLUMNS] @ contrast)
+        shares = np.concatenate([((toward @ rows.T) * scales).sum(0) for rows, scales in found.parts])
+        if self.nudge is not None:
+            shares += np.concatenate([v.values * (self.nudge.take(v.ids, axis=0) @ contrast) for v in found.vectors])
+        return shares
 
 
 def readings(table: Array, vectors: Sequence[Vector]) -> Readings:
@@ -75,7 +88,7 @@ def readings(table: Array, vectors: Sequence[Vector]) -> Readings:
         scales[2] = 1 / (len(values) + 1)
         parts.append((rows, scales))
     total = sum(((scales @ rows) * _READING_OF_COLUMN).sum(0) for rows, scales in parts)
-    return Readings(np.asarray(total / len(parts)), parts)
+    return Readings(np.asarray(total / len(parts)), parts, vectors)
 
 
 def _settle(bands: Array, features: int) -> AgeGuess:

@@ -53,16 +53,12 @@ class PointIndex:
         patterns = [key.replace(" ", "  ").removeprefix(" ").removesuffix(" ") for key in self._keys]
         self._matcher = AhoCorasick(patterns, MatchKind.LeftmostLongest, store_patterns=False)
 
-    @cached_property
-    def by_subject(self) -> dict[str | None, list[int]]:
-        places = defaultdict(list)
-        for place, point in enumerate(self.points):
-            places[point.subject].append(place)
-        return places
-
     def is_broad(self, place: int, traces: Traces) -> bool:
         """Whether each of the point's names that the text holds is also part of another point's name."""
         return self._inner_names.issuperset(self.names[place] & traces.counts.keys())
+
+    def has_alias(self, place: int, traces: Traces) -> bool:
+        return not _keys(self.points[place].aliases).isdisjoint(traces.counts)
 
     @cached_property
     def _inner_names(self) -> set[str]:

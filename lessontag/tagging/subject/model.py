@@ -30,25 +30,32 @@ class SubjectModel:
     focus: Array
     """For each feature, how far it keeps to a few subjects. Words that every subject uses are all but left out."""
     weights: Array
-    """A row for each feature, a column for each of `CLASSES`."""
+    """A row for each feature, a column for each of `classes`."""
     bias: Array
     calibration: Array
+    nudge: Array | None = None
+    """What a school's labels add, over all of a text's words and not only the focused ones."""
+    classes: tuple[str, ...] = CLASSES
+    """`NOTHING` is last."""
 
     def guess(self, vectors: Sequence[Vector]) -> SubjectGuess:
-        parts = [self._focused(vector) for vector in vectors]
+        focused = [vector.values * self.focus.take(vector.ids) for vector in vectors]
         # A part counts by how much it says about any subject, so front matter does not dilute a book.
-        strength = sum(math.sqrt(values @ values) for values, _ in parts) or 1e-3
-        scores: list[float] = (sum(values @ rows for values, rows in parts) / strength + self.bias).tolist()
+        strength = sum(math.sqrt(values @ values) for values in focused) or 1e-3
+        parts = [
+            (values / strength, self.weights.take(v.ids, axis=0)) for values, v in zip(focused, vectors, strict=True)
+        ]
+        terms = [parts]
+        if self.nudge is not None:
+            terms.append([(v.values / len(vectors), self.nudge.take(v.ids, axis=0)) for v in vectors])
+        scores: list[float] = (sum(values @ rows for term in terms for values, rows in term) + self.bias).tolist()
         nothing = scores.pop()
         first, second = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)[:2]
         margin = scores[first] - max(scores[second], nothing)
         size = math.log1p(min(len(vector.ids) for vector in vectors))
         signs = (margin, math.sqrt(max(margin, 0)), scores[first], size, math.log(strength / len(parts)))
-        contributions = np.concatenate([values * rows[:, first] for values, rows in parts])
-        return SubjectGuess(CLASSES[first], scores[first] > nothing, signs, contributions)
+        shares = [np.concatenate([values * rows[:, first] for values, rows in term]) for term in terms]
+        return SubjectGuess(self.classes[first], scores[first] > nothing, signs, sum(shares[1:], shares[0]))
 
     def confidence(self, guess: SubjectGuess) -> float:
         return chance(self.calibration, guess.signs)
-
-    def _focused(self, vector: Vector) -> tuple[Array, Array]:
-        return vector.values * self.focus.take(vector.ids), self.weights.take(vector.ids, axis=0)

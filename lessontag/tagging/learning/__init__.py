@@ -1,0 +1,1 @@
+"""Learning from a school's own labels, on top of the shipped models."""

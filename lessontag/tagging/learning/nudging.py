@@ -1,0 +1,38 @@
+"""Fitting a correction to a shipped model's scores. With no labels it is nothing, so nothing else is forgotten."""
+
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax, logsumexp
+
+from lessontag.tagging.features import Array
+
+_STEPS = 60
+
+
+def fit_nudge(features: Any, scores: Array, allowed: Array, weights: Array, freedom: float) -> Array:
+    """Weights W that make softmax(scores + features · W) fall on each row's allowed classes, and stay small.
+
+    A confirmed label allows one class, an age range a few bands, and a rejection all but one.
+    """
+    used = np.unique(features.indices)
+    matrix, forbidden = features[:, used].tocsr(), np.where(allowed, 0, -1e4).astype(np.float32)
+    shape = (len(used), scores.shape[1])
+    # Steps are scaled by how often a feature occurs, without which rare words would take hundreds more.
+    scale = (1 / np.sqrt(1 / freedom + 0.05 * (matrix.multiply(matrix).T @ weights)))[:, None].astype(np.float32)
+
+    def loss(flat: Array) -> tuple[float, Array]:
+        nudge = flat.reshape(shape).astype(np.float32) * scale
+        logs = log_softmax(scores + matrix @ nudge, axis=1)
+        inside = logsumexp(logs + forbidden, axis=1, keepdims=True)
+        slope = matrix.T @ ((np.exp(logs) - np.exp(logs + forbidden - inside)) * weights[:, None]) + nudge / freedom
+        return float(np.square(nudge).sum(dtype=float) / (2 * freedom) - weights @ inside.ravel()), (
+            slope * scale
+        ).ravel()
+
+    options = {"maxiter": _STEPS, "maxcor": 5, "ftol": 1e-4}
+    found = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=options)
+    nudge = np.zeros((features.shape[1], shape[1]), np.float32)
+    nudge[used] = found.x.reshape(shape) * scale
+    return nudge
