@@ -11,11 +11,11 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import delay, interfaces, tag, uploads
+from benchmarks import delay, density, interfaces, tag, uploads
 from benchmarks.bench import Bench
 from benchmarks.report import hardware
 
-SECTIONS = {"tag": tag, "uploads": uploads, "delay": delay, "interfaces": interfaces}
+SECTIONS = {"tag": tag, "uploads": uploads, "delay": delay, "interfaces": interfaces, "density": density}
 
 
 def parse_arguments():
