@@ -3,22 +3,27 @@
 from lessontag.language.folding import fold
 
 _NAMES = {
-    "mathematics": "maths|math|algebra|geometry|数学|математика|алгебра|геометрия",
-    "literature": "english literature|语文|литература|русский язык|литературное чтение",
-    "english": "efl|esl|英语|английский|английский язык",
-    "physics": "物理|физика",
+    "mathematics": "maths|math|algebra|geometry|数学|математика|алгебра|геометрия|代数|几何|матем",
+    "literature": "english literature|语文|литература|русский язык|литературное чтение"
+    "|русский|русский язык и литература",
+    "english": "efl|esl|英语|английский|английский язык|англ. язык|англ. яз|англ",
+    "physics": "物理|物理学|физика",
     "chemistry": "化学|химия",
     "biology": "生物|生物学|биология",
-    "politics": "civics|citizenship|economics|政治|思想政治|道德与法治|обществознание",
+    "politics": "civics|citizenship|economics|政治|思想政治|道德与法治|обществознание|思想品德|道法",
     "geography": "地理|география",
-    "history": "历史|история",
-    "computing": "computer science|ict|信息技术|信息科技|информатика",
+    "history": "历史|история|история россии|всеобщая история",
+    "computing": "computer science|computer studies|informatics|информатика и икт|ict|信息技术|信息科技|информатика",
     "other": "其他|другое",
 }
 SUBJECTS = tuple(_NAMES)
 _BY_NAME = {name: subject for subject, names in _NAMES.items() for name in (subject, *names.split("|"))}
 
 
+def built_in_subject(name: str) -> str | None:
+    return _BY_NAME.get(" ".join(fold(name).replace("_", " ").split()).strip(" .。"))
+
+
 def subject_id(name: str) -> str:
     """The id of a built-in subject from any of its names. Another name is a subject of the school's own."""
-    return _BY_NAME.get(fold(name).strip(" .。"), name.strip().lower())
+    return built_in_subject(name) or name.strip().lower()

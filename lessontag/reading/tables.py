@@ -7,12 +7,13 @@ import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from lessontag.errors import InvalidError, TooLargeError
 from lessontag.reading.decoding import decode
-from lessontag.reading.document import tidy
+from lessontag.reading.document import MOST_CHARACTERS, tidy
 
 MOST_UNPACKED_MB = 200
 _HEADER_WITHIN = 30
@@ -26,7 +27,11 @@ _GUARD = re.compile(r"^'(?='*[-=+@])")
 class Row:
     number: int
     """As a spreadsheet numbers it."""
-    cells: dict[str, str]
+    pairs: list[tuple[str, str]]
+
+    @cached_property
+    def cells(self) -> dict[str, str]:
+        return dict(self.pairs)
 
 
 @dataclass(frozen=True)
@@ -53,12 +58,17 @@ def find_tables(
     is_header: Callable[[list[str]], bool],
     rename: Callable[[str], str] = str,
     encoding: str | None = None,
+    *,
+    prose: bool = False,
 ) -> list[Table]:
-    """A table for each sheet that has a header. Columns are named in small letters with underscores, then renamed."""
+    """A table for each sheet that has a header. Columns are named in small letters with underscores, then renamed.
+
+    In a table of `prose`, cells keep their line breaks, and a heading may come again: `Row.pairs` has every cell.
+    """
     if is_spreadsheet(data):
-        return [table for name, rows in _sheets(data) if (table := _table(rows, is_header, rename, name))]
+        return [table for name, rows in _sheets(data) if (table := _table(rows, is_header, rename, prose, name))]
     text = decode(data, encoding)
-    tables = (_table(_csv_rows(text, separator), is_header, rename) for separator in ",;\t")
+    tables = (_table(_csv_rows(text, separator), is_header, rename, prose) for separator in ",;\t")
     return list(islice(filter(None, tables), 1))
 
 
@@ -66,29 +76,31 @@ def _table(
     lines: Iterable[list[str]],
     is_header: Callable[[list[str]], bool],
     rename: Callable[[str], str],
+    prose: bool,
     sheet: str | None = None,
 ) -> Table | None:
-    rows = enumerate(([" ".join(tidy(cell).split()) for cell in cells] for cells in lines), 1)
+    rows = enumerate(([tidy(cell) if prose else " ".join(tidy(cell).split()) for cell in cells] for cells in lines), 1)
     for _, cells in islice(rows, _HEADER_WITHIN):
         header = [rename(re.sub(r"[\s_-]+", "_", cell.lower())) for cell in cells]
         if is_header(header):
+            if not prose and (repeated := sorted({name for name in header if name and header.count(name) > 1})):
+                raise InvalidError(f"The header has the column {repeated[0]} twice.")
             return Table(header, _under(header, rows), sheet)
     return None
 
 
 def _under(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> list[Row]:
-    if repeated := sorted({name for name in header if name and header.count(name) > 1}):
-        raise InvalidError(f"The header has the column {repeated[0]} twice.")
     found = []
     for number, cells in rows:
         if any(cells[len(header) :]):
             raise InvalidError(f"Row {number} has more cells than the header. Quote a cell that holds a separator.")
-        if any(cells) and not cells[0].startswith("```"):  # pasted from a chat with its fence
-            found.append(Row(number, dict(zip(header, cells, strict=False))))
+        if any(cells) and not (cells[0].startswith("```") and "\n" not in cells[0]):  # a chat's fence
+            found.append(Row(number, list(zip(header, cells, strict=False))))
     return found
 
 
 def _csv_rows(text: str, separator: str) -> Iterator[list[str]]:
+    csv.field_size_limit(MOST_CHARACTERS)
     # A quote that is never closed would silently take in the rest of the file, and with it this last line.
     reader = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
     try:

@@ -1,0 +1,64 @@
+"""Labelled records as resources whose labels a person has confirmed."""
+
+from collections.abc import Iterable, Sequence
+from itertools import batched
+
+from sqlalchemy import bindparam, select, update
+
+from lessontag.catalogue import jobs
+from lessontag.catalogue.access import Actor, can_change
+from lessontag.catalogue.intake import Upload, submit_many
+from lessontag.catalogue.labels import Choice, LabelRow, corrected, load_rows, search_columns, store_rows
+from lessontag.catalogue.store import Catalogue
+from lessontag.catalogue.tables import resources
+from lessontag.errors import InvalidError
+from lessontag.tagging.records import Record
+
+_CHUNK = 500
+
+
+def add_confirmed(catalogue: Catalogue, actor: Actor, records: Iterable[Record], course: str | None) -> list[int]:
+    """Each record's resource id. Points must be resolved. A load that was stopped is finished by running it again."""
+    records = list(records)
+    _check(catalogue, records)
+    ids: list[int] = []
+    for chunk in batched(records, _CHUNK, strict=False):
+        uploads = [
+            Upload(record.text, f"example:{record.id}", course, record.title, priority=jobs.Priority.BACKFILL)
+            for record in chunk
+        ]
+        added = [key for key in submit_many(catalogue, actor, uploads, all_or_nothing=True) if isinstance(key, int)]
+        _confirm(catalogue, actor, dict(zip(added, chunk, strict=True)))
+        ids += added
+    return ids
+
+
+def _check(catalogue: Catalogue, records: Sequence[Record]) -> None:
+    """Before anything is stored."""
+    if empty := next((record for record in records if not record.text), None):
+        raise InvalidError(f"The record '{empty.id}' has no text.")
+    with catalogue.database.reading() as connection:
+        shelf = catalogue.shelf(connection)
+    for reference in dict.fromkeys(reference for record in records for reference in record.points or ()):
+        if shelf.point(reference)[1].retired:
+            raise InvalidError(f"The point '{reference}' is no longer in its curriculum.")
+
+
+def _confirm(catalogue: Catalogue, actor: Actor, records: dict[int, Record]) -> None:
+    still_there = select(resources.c.id).where(resources.c.id.in_(records), can_change(actor)).order_by(resources.c.id)
+    with catalogue.database.writing() as connection:
+        if not (ids := connection.scalars(still_there.with_for_update()).all()):
+            return
+        before = load_rows(connection, ids)
+        rows = {key: _relabelled(before[key], records[key], actor) for key in ids}
+        store_rows(connection, rows)
+        copies = [{"key": key, **search_columns(found)} for key, found in rows.items()]
+        connection.execute(update(resources).where(resources.c.id == bindparam("key")), copies)
+
+
+def _relabelled(before: Sequence[LabelRow], record: Record, actor: Actor) -> list[LabelRow]:
+    """A record's points replace those that the same person confirmed before. What others decided stays."""
+    if record.points is not None:
+        mine = ("point", "confirmed", actor.id)
+        before = [row for row in before if (row.facet, row.status, row.decided_by) != mine]
+    return corrected(before, Choice(record.subject, record.ages, record.points or ()), Choice(), actor.id)

@@ -1,0 +1,1 @@
+"""Labelled files as teachers make them, read into records."""
