@@ -15,6 +15,7 @@ from lessontag.errors import InvalidError
 from lessontag.tagging.records import Record
 
 _CHUNK = 500
+_LONGEST_ID = 400
 
 
 def add_confirmed(catalogue: Catalogue, actor: Actor, records: Iterable[Record], course: str | None) -> list[int]:
@@ -37,6 +38,8 @@ def _check(catalogue: Catalogue, records: Sequence[Record]) -> None:
     """Before anything is stored."""
     if empty := next((record for record in records if not record.text), None):
         raise InvalidError(f"The record '{empty.id}' has no text.")
+    if long := next((name for record in records if len(name := str(record.id)) > _LONGEST_ID), None):
+        raise InvalidError(f"The id '{long[:40]}…' is longer than {_LONGEST_ID} characters.")
     with catalogue.database.reading() as connection:
         shelf = catalogue.shelf(connection)
     for reference in dict.fromkeys(reference for record in records for reference in record.points or ()):

@@ -4,12 +4,15 @@ import csv
 import io
 import re
 import zipfile
+import zlib
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any
+from xml.etree.ElementTree import ParseError, iterparse
 
 from lessontag.errors import InvalidError, TooLargeError
 from lessontag.reading.decoding import decode
@@ -19,8 +22,12 @@ MOST_UNPACKED_MB = 200
 _HEADER_WITHIN = 30
 _END = "\uffff"
 _SPREADSHEET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 # The apostrophe that keeps a spreadsheet from taking a cell for a formula.
 _GUARD = re.compile(r"^'(?='*[-=+@])")
+
+
+_Range = tuple[tuple[int, int], tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -117,21 +124,45 @@ def _csv_rows(text: str, separator: str) -> Iterator[list[str]]:
 def _sheets(data: bytes) -> list[tuple[str, Iterator[list[str]]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    merged = None
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_MB << 20:
             raise TooLargeError(f"The spreadsheet is too large: the limit is {MOST_UNPACKED_MB} MB unpacked.")
+        if "content.xml" in archive.namelist():
+            merged = _merged_in_ods(archive)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        grids = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=True)) for name in book.sheet_names}
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=merged is None) for name in book.sheet_names)
+        grids = {s.name: _grid(s, (s.merged_cell_ranges or ()) if merged is None else merged[s.name]) for s in sheets}
     except CalamineError:
         raise InvalidError("The file is not a spreadsheet, or is damaged or encrypted.") from None
     return [(name, (list(map(_cell_text, row)) for row in grid)) for name, grid in grids.items()]
 
 
-def _grid(sheet: Any) -> list[list[object]]:
+def _merged_in_ods(archive: zipfile.ZipFile) -> dict[str, list[_Range]]:
+    """Calamine gives the merged cells of Excel's formats alone."""
+    found: dict[str, list[_Range]] = defaultdict(list)
+    sheet, row, column = "", 0, 0
+    # Calamine then names any damage.
+    with suppress(ParseError, ValueError, RuntimeError, zlib.error), archive.open("content.xml") as content:
+        for event, element in iterparse(content, ("start", "end")):
+            match event, element.tag.removeprefix(_ODS):
+                case "start", "table":
+                    sheet, row = element.get(f"{_ODS}name", ""), 0
+                case "end", "table-row":
+                    row, column = row + int(element.get(f"{_ODS}number-rows-repeated", 1)), 0
+                    element.clear()
+                case "end", "table-cell" | "covered-table-cell":
+                    if (height := int(element.get(f"{_ODS}number-rows-spanned", 1))) > 1:
+                        found[sheet].append(((row, column), (row + height - 1, column)))
+                    column += int(element.get(f"{_ODS}number-columns-repeated", 1))
+    return found
+
+
+def _grid(sheet: Any, merged: Iterable[_Range]) -> list[list[object]]:
     """A cell that is merged downwards gives its value to each of its rows."""
     grid: list[list[object]] = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merged:
         for row in grid[top + 1 : bottom + 1]:
             row[left : left + 1] = grid[top][left : left + 1]
     return grid
