@@ -1,7 +1,7 @@
 """Writing the analysis of texts as XML, which `xmlfiles` reads back."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -66,5 +66,5 @@ def _add_labels(root: Element, record: Record) -> None:
                 SubElement(points, "point").text = point
 
 
-def _given(values: dict[str, object]) -> dict[str, str]:
+def _given(values: Mapping[str, object]) -> dict[str, str]:
     return {name: tidy(str(value)) for name, value in values.items() if value is not None}
