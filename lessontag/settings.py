@@ -25,6 +25,8 @@ class Settings(BaseSettings):
     max_upload_mb: int = Field(default=200, ge=1)
     read_seconds: int = Field(default=300, ge=1)
     read_memory_mb: int = Field(default=2048, ge=256)
+    learn_after_seconds: float = Field(default=60, ge=0)
+    learn: bool = True
     lease_seconds: float = Field(default=20, ge=1)
 
     @field_validator("home")

@@ -6,7 +6,7 @@ import time
 from celery import Celery
 
 from lessontag.broker import celery_config
-from lessontag.catalogue import accounts, jobs
+from lessontag.catalogue import accounts, jobs, versions
 from lessontag.catalogue.health import forget_silent, keep_beating
 from lessontag.catalogue.store import Catalogue
 from lessontag.errors import UnavailableError
@@ -22,11 +22,16 @@ _TIDY_SECONDS = 3600
 
 
 def sweep(catalogue: Catalogue, waker: Waker) -> None:
-    """Take back expired claims, and call workers for whatever waits."""
+    """Take back expired claims, start learning from corrections, and call workers for whatever waits."""
     with catalogue.database.writing() as connection:
         if expired := jobs.expire(connection):
             log.warning("A worker stopped; its %d resources are queued again.", expired)
-        queues = jobs.waiting_queues(connection)
+        queues = set(jobs.waiting_queues(connection))
+        settings = catalogue.settings
+        if settings.learn and versions.corrections_are_due(connection, settings.learn_after_seconds):
+            versions.request_corrections(connection)
+        if versions.expire_trainings(connection):
+            queues.add("long")
     for queue in queues:
         waker.wake(queue)
 

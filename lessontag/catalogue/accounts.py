@@ -121,7 +121,7 @@ def authenticate(connection: Connection, kind: Kind, secret: str) -> Actor | Non
 
 
 def built_in_actor(connection: Connection, name: str) -> Actor:
-    """An account with no credential, for a command that adds resources to a source of its own."""
+    """An account with no credential, for a command that adds resources to a source."""
     source = source_id(connection, name)
     account = connection.scalar(select(accounts.c.id).filter_by(kind="command", source_id=source))
     return Actor(account or _add_account(connection, "command", name, "lms", source), name, "lms", source, frozenset())

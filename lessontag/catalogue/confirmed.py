@@ -1,4 +1,4 @@
-"""Labelled records as resources whose labels a person has confirmed."""
+"""Labelled records as examples, and as resources whose labels a person has confirmed."""
 
 from collections.abc import Iterable, Sequence
 from itertools import batched
@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, select, update
 
 from lessontag.catalogue import jobs
 from lessontag.catalogue.access import Actor, can_change
+from lessontag.catalogue.examples import CATALOGUED, add_examples
 from lessontag.catalogue.intake import Upload, submit_many
 from lessontag.catalogue.labels import Choice, LabelRow, corrected, load_rows, search_columns, store_rows
 from lessontag.catalogue.store import Catalogue
@@ -18,6 +19,18 @@ _CHUNK = 500
 _LONGEST_ID = 400
 
 
+def take_examples(catalogue: Catalogue, records: Sequence[Record], cataloguer: Actor | None, course: str | None) -> int:
+    """Store those that have a text and a label, and return how many did. With a cataloguer they become resources too."""
+    usable = [r for r in records if r.text and (r.subject or r.ages or r.audience or r.points)]
+    if not usable:
+        raise InvalidError("No record has both a text and a label that can be used, so nothing was stored.")
+    if cataloguer:
+        add_confirmed(catalogue, cataloguer, usable, course)
+    with catalogue.database.writing() as connection:
+        add_examples(connection, usable)
+    return len(usable)
+
+
 def add_confirmed(catalogue: Catalogue, actor: Actor, records: Iterable[Record], course: str | None) -> list[int]:
     """Each record's resource id. Points must be resolved. A load that was stopped is finished by running it again."""
     records = list(records)
@@ -25,7 +38,7 @@ def add_confirmed(catalogue: Catalogue, actor: Actor, records: Iterable[Record],
     ids: list[int] = []
     for chunk in batched(records, _CHUNK, strict=False):
         uploads = [
-            Upload(record.text, f"example:{record.id}", course, record.title, priority=jobs.Priority.BACKFILL)
+            Upload(record.text, f"{CATALOGUED}{record.id}", course, record.title, priority=jobs.Priority.BACKFILL)
             for record in chunk
         ]
         added = [key for key in submit_many(catalogue, actor, uploads, all_or_nothing=True) if isinstance(key, int)]

@@ -8,10 +8,10 @@ from enum import IntEnum
 from functools import cache
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, literal, select, update
+from sqlalchemy import ColumnElement, Connection, case, delete, func, literal, select, update
 
 from lessontag.catalogue.database import Upsert, upsert
-from lessontag.catalogue.tables import jobs, resources
+from lessontag.catalogue.tables import jobs, resources, texts
 
 Queue = Literal["tagging", "long"]
 QUEUES: tuple[Queue, ...] = ("tagging", "long")
@@ -28,6 +28,7 @@ class Priority(IntEnum):
     UPLOAD = 0
     BATCH = 1
     BACKFILL = 2
+    RETAG = 3
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,18 @@ def _replacing(row: Upsert) -> Upsert:
     return row.on_conflict_do_update(index_elements=[jobs.c.resource_id], set_=dict(row.excluded.items()[1:]))
 
 
-def enqueue_stale(connection: Connection, analysis_version: int) -> None:
-    """Queue, behind everything else, the resources that an older analysis indexed."""
-    values = (literal("long"), literal(int(Priority.BACKFILL)), literal(0), literal(time.time()))
-    stale = select(resources.c.id, *values).where(resources.c.analysis_version < analysis_version)
+def enqueue_all(connection: Connection, which: ColumnElement[bool], priority: Priority) -> None:
+    """Queue resources that have been read before, and leave their status and any job that they have as it is."""
+    characters = select(func.length(texts.c.text)).where(texts.c.resource_id == resources.c.id).scalar_subquery()
+    queue = case((characters > _LONG_FROM_CHARACTERS, "long"), else_="tagging")
+    wanted = select(resources.c.id, queue, literal(int(priority)), literal(0), literal(time.time())).where(which)
     columns = ["resource_id", "queue", "priority", "attempts", "queued_at"]
-    connection.execute(upsert(connection, jobs).from_select(columns, stale).on_conflict_do_nothing())
+    connection.execute(upsert(connection, jobs).from_select(columns, wanted).on_conflict_do_nothing())
+
+
+def enqueue_stale(connection: Connection, analysis_version: int) -> None:
+    """Queue, behind all uploads, the resources that an older analysis indexed."""
+    enqueue_all(connection, resources.c.analysis_version < analysis_version, Priority.BACKFILL)
 
 
 def claim(connection: Connection, queue: Queue, lease_seconds: float) -> Claim | None:
@@ -85,7 +92,7 @@ def claim(connection: Connection, queue: Queue, lease_seconds: float) -> Claim |
     if not waiting:
         return None
     first = waiting[0]
-    if first.attempts or (queue == "long" and first.priority != Priority.BACKFILL):
+    if first.attempts or queue == "long":
         ids = [first.resource_id]
     else:
         # One priority at a time: a fresh upload does not wait for a batch of backfill to fill its claim.

@@ -207,6 +207,7 @@ examples = Table(
     "examples",
     metadata,
     Column("id", Text, primary_key=True),
+    Column("subject", Text, index=True),
     Column("record", JSON, nullable=False),
     Column("added_at", Double, nullable=False),
 )
@@ -219,6 +220,7 @@ versions = Table(
     Column("cause", Text, nullable=False),
     Column("status", Text, nullable=False),
     Column("method", Text),
+    Column("curriculum", Text),
     Column("live", Boolean, nullable=False, default=False),
     Column("examples", Integer),
     Column("checks", JSON(none_as_null=True)),
@@ -228,6 +230,7 @@ versions = Table(
     Column("lease_until", Double),
     Column("created_at", Double, nullable=False),
     Column("read_at", Double),  # when it read the examples
+    Column("ended_at", Double),
     sqlite_autoincrement=True,
 )
 

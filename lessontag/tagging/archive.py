@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -31,12 +32,12 @@ def save_archive(path: Path, header: Mapping[str, object], arrays: Mapping[str, 
 
 def load_archive(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
     try:
-        with np.load(path, allow_pickle=False) as archive:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             header = json.loads(archive["header.json"])
             if header["format"] > FORMAT:
                 raise UnavailableError(f"The model {path.name} was made by a newer release of Lessontag.")
             return header, {name: archive[name] for name in archive.files if name != "header.json"}
-    except (OSError, ValueError, zipfile.BadZipFile) as error:
+    except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise UnavailableError(
             f"The model {path} cannot be read ({error}). `lessontag models use 0` sets it aside."
         ) from None

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from lessontag.ages import AgeRange
-from lessontag.curriculum.tree import Curriculum
-from lessontag.errors import InvalidError
+from lessontag.curriculum.shelf import Shelf
 from lessontag.tagging.age.bands import broad_band
 from lessontag.tagging.labels import AgeLabel, Labels
 from lessontag.tagging.records import Record
 from lessontag.tagging.subject.model import NOTHING
+from lessontag.tagging.tagger import Tagger
 
 LEAST_ROWS = 20
 
@@ -77,7 +77,15 @@ class Scores:
         }
 
 
-def score(pairs: Pairs, curriculum: Curriculum | None = None) -> Scores:
+def tag_records(
+    tagger: Tagger, records: Sequence[Record], shelf: Shelf, curriculum: str | None
+) -> list[tuple[Record, Labels]]:
+    tagged = tagger.tag(((record.text, replace(record.context, curriculum=curriculum)) for record in records), shelf)
+    return [(record, labels) for record, (_, labels) in zip(records, tagged, strict=True)]
+
+
+def score(pairs: Pairs, curriculum: str | None = None) -> Scores:
+    """The records' points are CURRICULUM:ID references."""
     points = _points(pairs, curriculum) if curriculum else None
     return Scores(len(pairs), _subject(pairs), _age(pairs), _audience(pairs), points)
 
@@ -153,8 +161,7 @@ def _audience(pairs: Pairs) -> AudienceScores | None:
     return AudienceScores(len(right), fmean(right)) if right else None
 
 
-def _points(pairs: Pairs, curriculum: Curriculum) -> PointScores | None:
-    ids_by_name = {point.name: point.id for point in curriculum.points} | {key: key for key in curriculum.by_id}
+def _points(pairs: Pairs, curriculum: str) -> PointScores | None:
     hits: Counter[str] = Counter()
     truths: Counter[str] = Counter()
     guesses: Counter[str] = Counter()
@@ -162,14 +169,12 @@ def _points(pairs: Pairs, curriculum: Curriculum) -> PointScores | None:
     for record, labels in pairs:
         if record.points is None:
             continue
-        if unknown := [name for name in record.points if name not in ids_by_name]:
-            raise InvalidError(f"Record {record.id}: '{unknown[0]}' is not a point of '{curriculum.name}'.")
-        true = {ids_by_name[name] for name in record.points}
-        applied = {point.id for point in labels.points if point.status == "applied"}
+        true = {reference for reference in record.points if reference.startswith(f"{curriculum}:")}
+        applied = {point.reference for point in labels.points if point.status == "applied"}
         truths.update(true)
         guesses.update(applied)
         hits.update(true & applied)
-        firsts.append(bool(labels.points) and labels.points[0].id in true)
+        firsts.append(bool(labels.points) and labels.points[0].reference in true)
     if not truths:
         return None
     return PointScores(

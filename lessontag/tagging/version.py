@@ -57,6 +57,14 @@ class Version:
             self._languages[code] = load_models(self._folder / f"{code}.npz")
         return self._languages.get(code) or shipped(code)
 
+    def has_method(self, name: str | None, curriculum: str | None) -> bool:
+        method = self.method
+        return bool(
+            method
+            and method.name == name
+            and (not curriculum or getattr(method, "curriculum", curriculum) == curriculum)
+        )
+
     def has_taught(self, curriculum: str) -> bool:
         return curriculum in self._curricula or curriculum in self._stored["curricula"]
 

@@ -5,6 +5,7 @@ from typing import Any
 from apiflask import APIFlask
 from pydantic import TypeAdapter
 
+from lms_adapter.api.models import TrainingFields
 from lms_adapter.api.schemas import FileUpload, TextUpload
 from lms_adapter.problems import Problem
 
@@ -37,8 +38,11 @@ def _complete(spec: Any) -> Any:
     text, file = TextUpload.model_json_schema(), FileUpload.model_json_schema()
     file["properties"]["file"] = {"type": "string", "format": "binary"}
     file["required"] = ["file"]
+    training = TrainingFields.model_json_schema()
+    training["properties"]["file"] = file["properties"]["file"]
     bodies = {
         "/api/v1/resources": {"application/json": text, "multipart/form-data": file},
+        "/api/v1/models": {"multipart/form-data": training, "application/json": TrainingFields.model_json_schema()},
         "/api/v1/resources/batch": {"application/x-ndjson": text},
     }
     for path, schemas in bodies.items():

@@ -148,7 +148,7 @@ def test_an_older_analysis_is_redone_in_the_background(school):
     school.do(lambda connection: connection.execute(older))
     school.do(jobs.enqueue_stale, ANALYSIS_VERSION)
     assert school.admin.read(stale)["status"] == "tagged"
-    assert school.do(jobs.claim, "long", 60).resource_ids == (stale,)
+    assert claim(school).resource_ids == (stale,)
 
 
 def test_health_shows_waiting_work_and_silent_workers(school):

@@ -3,12 +3,11 @@ import json
 import pytest
 
 from lessontag.ages import AgeRange
-from lessontag.curriculum.importing import read_curriculum
 from lessontag.tagging.evaluation import score
 from lessontag.tagging.labels import AgeLabel, Labels, PointLabel, SubjectLabel
 from lessontag.tagging.records import Record
 from lessontag.tagging.report import Bin, calibration_bins
-from tests.lessons import LESSONS, MOTION_CSV
+from tests.lessons import LESSONS
 from tests.running import environment, lessontag
 
 
@@ -39,8 +38,11 @@ def test_point_measures():
         points = tuple(PointLabel(key, "motion", "", (), 1, status, ()) for key, status in guesses)
         return Record(0, "", points=true), Labels(points=points)
 
-    pairs = [pair(("p1", "参照物"), ("p1", "applied")), pair(("p1",), ("p2", "applied"), ("p1", "suggested"))]
-    points = score(pairs, read_curriculum(MOTION_CSV.encode(), "motion")).points
+    pairs = [
+        pair(("motion:p1", "motion:p3"), ("p1", "applied")),
+        pair(("motion:p1",), ("p2", "applied"), ("p1", "suggested")),
+    ]
+    points = score(pairs, "motion").points
     assert (points.micro_f1, points.macro_f1, points.precision, points.first) == (2 / 5, 1 / 3, 1 / 2, 1 / 2)
 
 

@@ -1,7 +1,6 @@
 """Floors on model-written texts that no model trained on. Real uploads are harder: see the model card."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -9,14 +8,11 @@ from lessontag.language.folding import fold
 from lessontag.tagging import knowledge_base
 from lessontag.tagging.evaluation import score
 from lessontag.tagging.modelfile import SHIPPED
-from lessontag.tagging.records import read_records
-
-TEXTS = Path(__file__).parents[1] / "texts"
 
 
 @pytest.fixture(scope="module", params=["zh", "ru", "en"])
 def pairs(request, tag):
-    return [(record, tag(record.text)) for record in read_records(TEXTS / f"{request.param}.jsonl")]
+    return [(record, tag(record.text)) for record in knowledge_base.check_texts(request.param)]
 
 
 def test_the_texts_are_held_out(pairs):

@@ -117,7 +117,7 @@ def _adapt_subject(model: SubjectModel, rows: _Rows) -> SubjectModel:
     focused = unit_rows(words @ diags(model.focus))
     sharpness = _SHARPNESS + (_SHARPNESS_WITH_FEW - _SHARPNESS) * _REHEARSAL_LABELS / (_REHEARSAL_LABELS + rows.own)
     scores = sharpness * (focused @ model.weights + model.bias)
-    allowed = np.array([[_allows_subject(seen.taught, name) for name in classes] for seen in rows.seen])
+    allowed = np.array([[seen.taught.allows_subject(name) for name in classes] for seen in rows.seen])
     features = hstack([words, _FOCUSED * focused], "csr", np.float32)
 
     def fit(weights: Array) -> SubjectModel:
@@ -130,10 +130,6 @@ def _adapt_subject(model: SubjectModel, rows: _Rows) -> SubjectModel:
 
     sure = [row for row in range(rows.own) if rows.seen[row].taught.record.subject]
     return replace(fit(rows.weights), calibration=_calibration(model.calibration, rows, sure, fit, judge))
-
-
-def _allows_subject(taught: Taught, subject: str) -> bool:
-    return subject == taught.record.subject if taught.record.subject else subject not in taught.wrong_subjects
 
 
 def _adapt_age(model: AgeModel, rows: _Rows) -> AgeModel:

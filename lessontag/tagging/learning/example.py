@@ -24,6 +24,9 @@ class Taught:
     def has_age(self) -> bool:
         return bool(self.record.ages or self.record.audience or self.wrong_ages)
 
+    def allows_subject(self, subject: str) -> bool:
+        return subject == self.record.subject if self.record.subject else subject not in self.wrong_subjects
+
     @property
     def curricula(self) -> set[str]:
         return {reference.partition(":")[0] for reference in (*(self.record.points or ()), *self.wrong_points)}

@@ -3,16 +3,19 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import batched
 
 from lessontag.curriculum.shelf import Shelf
 from lessontag.curriculum.tree import Curriculum
+from lessontag.errors import InvalidError
 from lessontag.language.analysis import Analysis
 from lessontag.language.identification import SUPPORTED
 from lessontag.tagging import knowledge_base
 from lessontag.tagging.context import Context
 from lessontag.tagging.learning.adapting import Seen, adapt
 from lessontag.tagging.learning.example import Taught
+from lessontag.tagging.methods import METHODS, Method, train_method
 from lessontag.tagging.modelfile import shipped
 from lessontag.tagging.points.finding import lexicon_for
 from lessontag.tagging.points.index import PointIndex
@@ -20,14 +23,24 @@ from lessontag.tagging.points.model import PointModel
 from lessontag.tagging.points.profiles import Profiles
 from lessontag.tagging.points.remembering import Lesson, lesson_grams
 from lessontag.tagging.points.teaching import teach_points
+from lessontag.tagging.subject.model import NOTHING
 from lessontag.tagging.tagger import subjects_and_ages
 from lessontag.tagging.version import Version
 
 _SAMPLED = 200
 
 
-def train(taught: Sequence[Taught], shelf: Shelf, progress: Callable[[str], None] = lambda _: None) -> Version:
+def train(
+    taught: Sequence[Taught],
+    shelf: Shelf,
+    method: str | None = None,
+    curriculum: str | None = None,
+    progress: Callable[[str], None] = lambda _: None,
+) -> Version:
     """`progress` is told each step as it begins, and may raise to stop the training."""
+    if not taught:
+        raise InvalidError("There is nothing to learn from: give a labelled file, or correct some labels.")
+    chosen = teach_method(method, taught, shelf, curriculum) if method else None
     seen: defaultdict[str, list[Seen]] = defaultdict(list)
     lessons: defaultdict[str, list[tuple[Taught, Lesson]]] = defaultdict(list)
     for done, some in enumerate(batched((each for each in taught if each.record.weight), 500, strict=False)):
@@ -45,7 +58,24 @@ def train(taught: Sequence[Taught], shelf: Shelf, progress: Callable[[str], None
     for name in sorted(lessons):
         progress(f"Learning the points of {name}")
         curricula[name] = _teach(shelf.get(name), lessons.pop(name))
-    return Version(languages, curricula)
+    if not (languages or curricula):
+        raise InvalidError("None of the examples is in Chinese, Russian or English.")
+    return Version(languages, curricula, chosen)
+
+
+def teach_method(name: str, taught: Sequence[Taught], shelf: Shelf, curriculum: str | None) -> Method:
+    """One of the papers' methods, on the school's labels. With none for its label, on the written passages."""
+    facet, records = METHODS[name], [each.record for each in taught]
+    if facet != "points":
+        if not any(record.subject if facet == "subject" else record.ages or record.audience for record in records):
+            records = [r for code in SUPPORTED for r in knowledge_base.passages(code) if r.subject != NOTHING]
+        return train_method(name, records, None)
+    names = {curriculum} if curriculum else {found for each in taught for found in each.curricula}
+    if len(names) != 1:
+        raise InvalidError(f"The method {name} needs examples with points, and --curriculum to say in which.")
+    (chosen,) = names
+    labelled = [replace(record, points=ids) for record in records if (ids := point_ids(record.points, chosen))]
+    return train_method(name, labelled, shelf.get(chosen))
 
 
 def point_ids(references: Iterable[str] | None, curriculum: str) -> tuple[str, ...]:

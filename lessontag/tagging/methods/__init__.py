@@ -55,10 +55,10 @@ def save_method(method: Method, path: Path) -> None:
 
 
 def load_method(path: Path) -> Method:
-    from lessontag.tagging.methods.storing import reading
+    from lessontag.tagging.methods.storing import read
 
-    with reading(path) as (name, stored):
-        method: Method = _module(name).restore(name, stored)
+    name, stored = read(path)
+    method: Method = _module(name).restore(name, stored)
     return method
 
 

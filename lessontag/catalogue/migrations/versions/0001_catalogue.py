@@ -22,10 +22,12 @@ def upgrade() -> None:
     op.create_table(
         "examples",
         sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=True),
         sa.Column("record", sa.JSON(), nullable=False),
         sa.Column("added_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("examples_pkey")),
     )
+    op.create_index(op.f("examples_subject_index"), "examples", ["subject"], unique=False)
     op.create_table(
         "files",
         sa.Column("digest", sa.Text(), nullable=False),
@@ -59,6 +61,7 @@ def upgrade() -> None:
         sa.Column("cause", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("method", sa.Text(), nullable=True),
+        sa.Column("curriculum", sa.Text(), nullable=True),
         sa.Column("live", sa.Boolean(), nullable=False),
         sa.Column("examples", sa.Integer(), nullable=True),
         sa.Column("checks", sa.JSON(none_as_null=True), nullable=True),
@@ -68,6 +71,7 @@ def upgrade() -> None:
         sa.Column("lease_until", sa.Double(), nullable=True),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("read_at", sa.Double(), nullable=True),
+        sa.Column("ended_at", sa.Double(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("versions_pkey")),
         sqlite_autoincrement=True,
     )

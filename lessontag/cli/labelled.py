@@ -1,0 +1,40 @@
+"""Labelled files, as `train` and `evaluate` read them."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from lessontag.curriculum.shelf import Shelf
+    from lessontag.tagging.records import Record
+
+ENCODING = click.option("--encoding", help="A text file's encoding, where it cannot be told from the content.")
+_LISTED = 30
+
+
+def labelled_records(paths: Sequence[Path], shelf: Shelf, curriculum: str | None, encoding: str | None) -> list[Record]:
+    """With their points as CURRICULUM:ID. Names that match nothing are listed on standard error."""
+    from lessontag.reading.capped import CappedReader
+    from lessontag.settings import load_settings
+    from lessontag.tagging.labelled.points import resolve_points
+    from lessontag.tagging.labelled.reading import read_labelled
+
+    settings = load_settings()
+    with closing(CappedReader(settings.read_memory_mb)) as reader:
+
+        def read_file(path: Path) -> str:
+            return reader.read(path, path.name, encoding, settings.read_seconds).text
+
+        records = [record for path in paths for record in read_labelled(path, read_file, encoding)]
+    resolved = resolve_points(records, shelf, curriculum)
+    if names := list(resolved.unmatched.items()):
+        advice = "" if curriculum else " (--curriculum says where to look)"
+        click.echo(f"Names that match no point, and are left out{advice}: {len(names):,}", err=True)
+        for name, why in names[:_LISTED]:
+            click.echo(f"  {name}: {why}", err=True)
+        if rest := names[_LISTED:]:
+            click.echo(f"  Also: {' | '.join(name for name, _ in rest)}", err=True)
+    return resolved.records
