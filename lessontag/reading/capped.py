@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Event
 
 from lessontag.errors import TooSlowError, UnreadableError
-from lessontag.reading.document import Document, Passage
+from lessontag.reading.document import Document
 
 
 class CappedReader:
@@ -43,7 +43,7 @@ class CappedReader:
             ) from None
         if "error" in reply:
             raise UnreadableError(reply["error"])
-        return Document(tuple(Passage(**passage) for passage in reply["passages"]), reply["notice"])
+        return Document.of(**reply)
 
     def start(self) -> Connection:
         if self._child and self._child[0].poll() is not None:

@@ -6,7 +6,6 @@ import resource
 import signal
 import sys
 from contextlib import suppress
-from dataclasses import asdict
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -24,7 +23,8 @@ def main(memory_mb: int) -> None:
         # Ends a hung reader whose parent was killed and so cannot end it.
         signal.alarm(math.ceil(seconds) + 2)
         try:
-            reply = asdict(read_document(Path(path).read_bytes(), filename, encoding))
+            document = read_document(Path(path).read_bytes(), filename, encoding)
+            reply = {"text": document.text, "places": document.places, "notice": document.notice}
         except UnreadableError as error:
             reply = {"error": str(error)}
         except OSError as error:

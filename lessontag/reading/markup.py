@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from lessontag.reading.decoding import decode
-from lessontag.reading.document import Document, Passage
+from lessontag.reading.document import Document, Passage, Place
 
 _NOT_TEXT = ["script", "style", "noscript", "template", "svg", "nav", "rt", "rp"]
 _BLOCKS = (
@@ -20,6 +20,7 @@ _LAYOUT = (
 )
 _NOT_LAYOUT = re.compile(rf"<(?!!--|/?(?:{_LAYOUT}|h[1-6])(?:\s*/?>|\s+[\w-]+=))", re.IGNORECASE)
 _BREAK = "\x1e"  # marks the end of a block while the source's own line breaks are collapsed
+_HEADING = "\x02"
 
 
 def read_html(data: bytes, encoding: str | None) -> Document:
@@ -43,10 +44,31 @@ def _document(html: str) -> Document:
     tree.strip_tags(_NOT_TEXT)
     for node in tree.css("pre"):
         node.replace_with(f"\n{node.text()}\n".replace("\n", _BREAK))
+    for node in tree.css("ol"):
+        _number(node)
+    for node in tree.css("h1,h2,h3"):
+        node.insert_before(_HEADING)
     for node in tree.css(_BLOCKS):
         node.insert_before(_BREAK)
         node.insert_after(_BREAK)
     for node in tree.css("td,th"):
         node.insert_after(" ")
-    blocks = (re.sub(r"\s+", " ", block).strip() for block in (tree.root.text() if tree.root else "").split(_BREAK))
-    return Document((Passage("\n".join(filter(None, blocks))),))
+    opening, *sections = map(_lines, (tree.root.text() if tree.root else "").split(_HEADING))
+    headed = (Passage(text, Place.section(text.partition("\n")[0])) for text in sections)
+    return Document((Passage(opening), *headed))
+
+
+def _lines(text: str) -> str:
+    return "\n".join(filter(None, (" ".join(block.split()) for block in text.split(_BREAK))))
+
+
+def _number(ordered: LexborNode) -> None:
+    """Write out the numbers that a browser would show. A list inside an item has them in brackets."""
+    start, kind = ordered.attributes.get("start") or "", ordered.attributes.get("type")
+    is_inner = ordered.parent is not None and ordered.parent.tag == "li"
+    items = [item for item in ordered.iter() if item.tag == "li"]
+    for number, item in enumerate(items, int(start) if start.isdecimal() and len(start) < 9 else 1):
+        first = next((node for node in item.traverse(include_text=True) if (node.text_content or "").strip()), None)
+        if first is not None:
+            mark = chr(ord(kind) + (number - 1) % 26) if kind in ("a", "A") else number
+            first.insert_before(f"({mark}) " if is_inner else f"{mark}. ")

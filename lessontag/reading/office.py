@@ -4,13 +4,24 @@ from collections.abc import Iterable, Iterator
 
 import anydoc
 
-from lessontag.reading.document import Document, Passage
+from lessontag.reading.document import Document, Passage, Place
+from lessontag.reading.marking import SLIDE_BREAK, marked, with_numerals
 
 
 def read_office(data: bytes, kind: anydoc.Format) -> Document:
-    document = anydoc.to_document(data, kind)
-    blocks = [*document.blocks, *(block for note in document.notes for block in note.blocks)]
-    return Document((Passage("\n".join(line for line in _lines(blocks) if line.strip())),))
+    document = anydoc.to_document(marked(data, kind), kind)
+    groups: list[tuple[Place | None, list[str]]] = [(None, [])]
+    slides = 0
+    for block in [*document.blocks, *(block for note in document.notes for block in note.blocks)]:
+        lines = [with_numerals(line) for line in _lines([block]) if line.strip()]
+        if lines == [SLIDE_BREAK]:
+            slides += 1
+            groups.append((Place("slide", str(slides)), []))
+        elif lines and not slides and block.kind == "heading" and (block.level or 1) <= 3:
+            groups.append((Place.section(lines[0]), lines))
+        else:
+            groups[-1][1].extend(lines)
+    return Document(tuple(Passage("\n".join(lines), place) for place, lines in groups))
 
 
 def _lines(blocks: Iterable[anydoc.Block]) -> Iterator[str]:
@@ -31,6 +42,9 @@ def _lines(blocks: Iterable[anydoc.Block]) -> Iterator[str]:
 def _marker(family: str, number: int) -> str:
     if family.endswith("alpha"):
         return chr(ord("a" if family == "lower_alpha" else "A") + (number - 1) % 26) + "."
+    if family.endswith("roman") and 0 < number < 40:
+        numeral = "X" * (number // 10) + ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")[number % 10]
+        return f"{numeral.lower() if family == 'lower_roman' else numeral}."
     return "" if family == "bullet" else f"{number}."
 
 

@@ -7,10 +7,14 @@ import anydoc
 import pypdfium2
 
 from lessontag.errors import UnreadableError
-from lessontag.reading.document import Document, Passage
+from lessontag.reading.document import Document, Passage, Place
 
-# A full line of Chinese wraps in the middle of a word; a short one is a heading.
-_WRAPPED = re.compile(r"(?<=[^\n]{15}[\u2e80-\u9fff])\r\n(?=[\u2e80-\u9fff])")
+# A full line of Chinese wraps in the middle of a word. A short one is a heading, and one with a D. ends a question.
+_WRAPPED = re.compile(
+    r"^(?![^\n]*D[.．、])([^\n]{15,}[\u2e80-\u9fff])(?<!。)\r\n"
+    r"(?=[\u2e80-\u9fff])(?![一二三四五六七八九十]+[、．.]|第.(?:卷|部分)|.{0,20}参考答案|阅读下)",
+    re.MULTILINE,
+)
 _NO_OCR = "OCR, which this version of Lessontag does not do"
 
 
@@ -19,7 +23,7 @@ def read_pdf(data: bytes) -> Document:
     try:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             passages = tuple(
-                Passage(_page_text(pdf, number), number)
+                Passage(_page_text(pdf, number), Place("page", str(number)))
                 for number in range(1, len(pdf) + 1)
                 if number not in unreadable
             )
@@ -44,4 +48,4 @@ def _pages_needing_ocr(data: bytes) -> set[int]:
 
 def _page_text(pdf: pypdfium2.PdfDocument, number: int) -> str:
     with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text:
-        return _WRAPPED.sub("", text.get_text_bounded())
+        return _WRAPPED.sub(r"\1", text.get_text_bounded())

@@ -30,18 +30,21 @@ SAMPLES.append(("a.pdf", documents.pdf(EN.text)))
 @pytest.mark.parametrize("kind", MAKERS)
 def test_each_format_gives_its_text(kind):
     text = f"{ZH.text}\n{RU.text}\n{EN.text} 2 < 3 & 5"
-    assert read_document(MAKERS[kind](text), f"lesson.{kind.upper()}").text == text
+    assert read_document(MAKERS[kind](text), f"lesson.{kind.upper()}").text.replace("\n\n", "\n") == text
 
 
 @pytest.mark.parametrize("kind", ["docx", "pptx", "xlsx", "odt", "rtf", "epub", "html"])
 @pytest.mark.parametrize("name", ["lesson", "lesson.doc", "lesson.txt", "lesson.png"])
 def test_content_outranks_a_wrong_name(kind, name):
-    assert read_document(MAKERS[kind](RU.text), name).text == RU.text
+    assert read_document(MAKERS[kind](RU.text), name).text.replace("\n\n", "\n") == RU.text
 
 
 def test_a_pdf_is_read_by_page_and_says_which_pages_were_scans():
     document = read_document(documents.pdf(EN.text, None, f"Last page\n{EN.text}"), "a.pdf")
-    assert [(passage.page, passage.text[:9]) for passage in document.passages] == [(1, "The chain"), (3, "Last page")]
+    assert [(each.place.number, each.text[:9]) for each in document.passages] == [
+        ("1", "The chain"),
+        ("3", "Last page"),
+    ]
     assert "(2)" in document.notice
 
 

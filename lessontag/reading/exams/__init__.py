@@ -1,0 +1,1 @@
+"""Telling an exam paper from other documents, and splitting it into its questions."""
