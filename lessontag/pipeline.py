@@ -5,19 +5,23 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import PurePath
 from threading import Event, Lock, Thread
 
 from lessontag.catalogue import jobs
 from lessontag.catalogue.fulltext import Entry, weigh
+from lessontag.catalogue.parts import Part
 from lessontag.catalogue.results import Result, Task, load_tasks, write_results
 from lessontag.catalogue.store import Catalogue
 from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import TooSlowError, UnavailableError, UnreadableError
 from lessontag.language.analysis import analyse
 from lessontag.reading.capped import CappedReader
-from lessontag.reading.document import Document, Passage
+from lessontag.reading.document import Document
+from lessontag.reading.exams.versions import fingerprints
 from lessontag.tagging.context import Context
+from lessontag.tagging.documents import Submitted, Tagged, tag_documents
 from lessontag.tagging.labels import Labels
 from lessontag.tagging.tagger import Tagger
 
@@ -30,6 +34,8 @@ _READING_SECONDS, _BATCH_CHARACTERS = 0.5, 400_000
 # While uploads stream in, a short wait makes one batch of what would be several, each with two commits.
 _GATHER_SECONDS = 0.1
 _GAVE_UP = f"Tagging stopped {jobs.MOST_ATTEMPTS} times on this resource. The worker's log has the cause."
+_WITH_ITS_PAPER = Result(Entry([], b""), Labels())
+_TITLE_LENGTH = 70
 
 
 class Pipeline:
@@ -82,6 +88,9 @@ class Pipeline:
         deadline, characters = time.monotonic() + _READING_SECONDS, 0
         with suppress(InterruptedError):
             for task in tasks:
+                if task.kind == "question":
+                    results[task.resource_id] = _WITH_ITS_PAPER
+                    continue
                 found = _GAVE_UP if claim.attempts > jobs.MOST_ATTEMPTS else self._read(queue, task)
                 if found is None:
                     too_long.append(task.resource_id)
@@ -92,11 +101,14 @@ class Pipeline:
                     characters += len(found.text)
                 if self.stopping.is_set() or time.monotonic() > deadline or characters > _BATCH_CHARACTERS:
                     break
-        tagged = self.tagger.tag(((document.text, _context(task)) for task, document in readable), shelf)
-        for (task, document), (analysis, labels) in zip(readable, tagged, strict=True):
-            newly_read = document.text if task.text is None else None
+        submitted = (Submitted(document, _context(task), task.split, task.earlier) for task, document in readable)
+        for (task, document), tagged in zip(readable, tag_documents(self.tagger, submitted, shelf), strict=True):
             results[task.resource_id] = Result(
-                _entry(task, analysis.index_counts()), labels, newly_read, document.notice
+                _entry(task, tagged.analysis.index_counts()),
+                tagged.labels,
+                None if task.document else document,
+                " ".join(filter(None, (document.notice, tagged.notice))) or None,
+                questions=list(_questions(task, tagged)),
             )
         with self._database.writing() as connection:
             write_results(connection, claim.token, results, self.tagger.version)
@@ -109,8 +121,8 @@ class Pipeline:
 
     def _read(self, queue: jobs.Queue, task: Task) -> Document | str | None:
         """The resource's text; or why it has none; or None if it turns out to belong in the long queue."""
-        if task.text is not None:
-            return Document((Passage(task.text),), task.notice if task.file_digest else None)
+        if task.document:
+            return task.document
         settings = self.catalogue.settings
         seconds = settings.read_seconds if queue == "long" else min(settings.read_seconds, _QUICK_READ_SECONDS)
         path = self.catalogue.files.path(task.file_digest or "")
@@ -137,6 +149,15 @@ class Pipeline:
             done.set()
 
 
+def _questions(task: Task, paper: Tagged) -> Iterator[tuple[Part, Result]]:
+    documents = [each.question.document for each in paper.questions]
+    for each, document, name in zip(paper.questions, documents, fingerprints(documents), strict=True):
+        number, opening = each.question.number, each.question.text.partition("\n")[0]
+        title = f"{number}. {opening[:_TITLE_LENGTH]}{'…' * (len(opening) > _TITLE_LENGTH)}"
+        entry = _entry(replace(task, title=None, filename=None), each.analysis.index_counts())
+        yield Part(name, "question", number, title, document, each.earlier_id), Result(entry, each.labels)
+
+
 def _entry(task: Task, counts: Counter[str]) -> Entry:
     """A resource is found by its details as well as by its text."""
     heading: Counter[str] = Counter()
@@ -156,4 +177,6 @@ def _context(task: Task) -> Context:
         course=(course.title or course.name) if course else None,
         course_ages=course.ages if course else None,
         curriculum=task.curriculum or (course.curriculum if course else None),
+        subject=task.subject,
+        ages=task.ages,
     )

@@ -12,7 +12,7 @@ from lessontag.curriculum.shelf import Shelf
 
 MOST_VALUES = 50
 
-_PLAIN = ("subject", "language", "author", "publication")
+_PLAIN = ("subject", "language", "author", "publication", "kind")
 COLUMNS = resources.c[(*_PLAIN, "course_id", "age_min", "age_max", "age_sure", "points")]
 
 Facets = dict[str, dict[str, int]]

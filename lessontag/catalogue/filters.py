@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, and_, case, func, or_, select
 
 from lessontag.ages import ADULT, OLDEST, STAGE_STARTS, STAGES, AgeRange, parse_range, stage_span
+from lessontag.catalogue.parts import Kind
 from lessontag.catalogue.resources import STATE, State
 from lessontag.catalogue.tables import courses, labels, resources
 from lessontag.curriculum.shelf import Shelf
@@ -27,15 +28,19 @@ class Filters:
     course: str | None = None
     external_id: str | None = None
     status: State | None = None
+    kind: Kind | None = None
+    parent: int | None = None
 
 
 def conditions(filters: Filters, shelf: Shelf) -> list[ColumnElement[bool]]:
     """An age matches here whether it is sure or suggested; the search tells the two apart."""
     found = [
         resources.c[name] == value
-        for name in ("language", "author", "publication", "external_id")
+        for name in ("language", "author", "publication", "external_id", "kind")
         if (value := getattr(filters, name))
     ]
+    if filters.parent is not None:
+        found.append(resources.c.parent_id == filters.parent)
     if filters.age:
         found.append(_age(filters.age))
     if filters.subject:

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from lessontag.catalogue import jobs
+from lessontag.catalogue import jobs, parts
 from lessontag.catalogue.access import Actor, can_change
 from lessontag.catalogue.courses import usable_course_id
 from lessontag.catalogue.database import upsert
@@ -19,7 +19,7 @@ from lessontag.catalogue.tables import resources, texts
 from lessontag.errors import ForbiddenError, InvalidError, LessontagError, TooLargeError
 from lessontag.reading.document import MOST_CHARACTERS
 
-DETAILS = ("title", "author", "publication", "url", "curriculum")
+DETAILS = ("title", "author", "publication", "url", "curriculum", "split")
 
 _ADD = insert(resources).returning(resources.c.id, sort_by_parameter_order=True)
 _ADD_TEXT = insert(texts)
@@ -38,6 +38,7 @@ class Upload:
     url: str | None = None
     curriculum: str | None = None
     encoding: str | None = None
+    split: bool | None = None
     priority: jobs.Priority = jobs.Priority.UPLOAD
 
     @property
@@ -148,7 +149,7 @@ class _Intake:
 
     def _update(self, rows: dict[int, dict[str, Any]]) -> dict[int, int | LessontagError]:
         query = (
-            select(resources.c.id, resources.c.external_id, resources.c.file_digest)
+            select(resources.c.id, resources.c.external_id, resources.c.file_digest, resources.c.kind)
             .add_columns(can_change(self._actor).label("allowed"))
             .where(resources.c.source_id == self._actor.source_id)
             .where(resources.c.external_id.in_({row["external_id"] for row in rows.values()}))
@@ -168,6 +169,8 @@ class _Intake:
                 values |= {name: row[name] for name in ("filename", "file_digest", "encoding", "status", "updated_at")}
                 self._connection.execute(update(resources).filter_by(id=found.id).values(error=None, **values))
                 self._connection.execute(delete(texts).filter_by(resource_id=found.id))
+                if found.kind != "document":
+                    parts.hand_down(self._connection, found.id)
                 if found.file_digest:
                     self.replaced_files.add(found.file_digest)
                 outcomes[place] = found.id

@@ -14,11 +14,12 @@ from lessontag.catalogue.database import insert_many
 from lessontag.catalogue.tables import labels
 from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import InvalidError
+from lessontag.reading.document import Place
 from lessontag.tagging.labels import SURE, AgeLabel, Labels, PointLabel, Status, SubjectLabel
 
 Facet = Literal["subject", "age", "point"]
 
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
+_to_json = json.JSONEncoder(ensure_ascii=False, default=vars).encode
 _ORDER: dict[Status, int] = {"confirmed": 0, "applied": 1, "suggested": 2, "rejected": 3}
 
 
@@ -32,6 +33,7 @@ class LabelRow:
     model_version: str | None = None
     decided_by: int | None = None
     decided_at: float | None = None
+    places: tuple[Place, ...] = ()
 
     @property
     def is_decided(self) -> bool:
@@ -58,28 +60,37 @@ class Choice:
 def load_rows(connection: Connection, ids: Collection[int]) -> defaultdict[int, list[LabelRow]]:
     found = defaultdict(list)
     columns = [labels.c[name] for name in LabelRow.__dataclass_fields__]
-    for key, *values in connection.execute(select(labels.c.resource_id, *columns).where(labels.c.resource_id.in_(ids))):
-        found[key].append(LabelRow(*values))
+    query = select(labels.c.resource_id, *columns).where(labels.c.resource_id.in_(ids))
+    for key, *values, places in connection.execute(query):
+        row = LabelRow(*values)
+        found[key].append(replace(row, places=tuple(Place(**place) for place in places)) if places else row)
     return found
 
 
 def store_rows(connection: Connection, rows: dict[int, list[LabelRow]]) -> None:
     """Replace all the labels of these resources, which the caller has locked."""
     connection.execute(delete(labels).where(labels.c.resource_id.in_(rows)))
-    values = [
-        (key, *(vars(row) | {"evidence": _to_json(row.evidence)}).values())
-        for key, found in rows.items()
-        for row in found
-    ]
+    values = [(key, *_stored(row).values()) for key, found in rows.items() for row in found]
     insert_many(connection, labels.name, ("resource_id", *LabelRow.__dataclass_fields__), values)
+
+
+def _stored(row: LabelRow) -> dict[str, object]:
+    return vars(row) | {"evidence": _to_json(row.evidence), "places": _to_json(row.places) if row.places else None}
+
+
+def confirmed(rows: Sequence[LabelRow]) -> tuple[str | None, AgeRange | None]:
+    """The subject and the ages that a person has given."""
+    values = {row.facet: row.value for row in rows if row.status == "confirmed"}
+    return values.get("subject"), parse_range(values["age"]) if "age" in values else None
 
 
 def retagged(before: Sequence[LabelRow], guess: Labels, model_version: str) -> list[LabelRow]:
     """People's decisions, and those of the model's new labels that the decisions leave room for."""
-    decided = [row for row in before if row.is_decided]
+    fresh = _as_rows(guess, model_version)
+    places = {(row.facet, row.value): row.places for row in fresh}
+    decided = [replace(row, places=places.get((row.facet, row.value), ())) for row in before if row.is_decided]
     closed = {facet for facet in ("subject", "age") if (row := _shown(before, facet)) and row.is_decided}
     taken = {(row.facet, row.value) for row in decided}
-    fresh = _as_rows(guess, model_version)
     return decided + [row for row in fresh if row.facet not in closed and (row.facet, row.value) not in taken]
 
 
@@ -131,8 +142,8 @@ def _point_label(row: LabelRow, shelf: Shelf) -> PointLabel | None:
     curriculum, point = shelf.point(row.value)
     if point.retired and row.status == "suggested":
         return None
-    path = curriculum.path(point)
-    return PointLabel(point.id, curriculum.name, point.name, path, row.confidence, row.status, tuple(row.evidence))
+    path, evidence = curriculum.path(point), tuple(row.evidence)
+    return PointLabel(point.id, curriculum.name, point.name, path, row.confidence, row.status, evidence, row.places)
 
 
 def _shown(rows: Iterable[LabelRow], facet: str) -> LabelRow | None:
@@ -142,13 +153,13 @@ def _shown(rows: Iterable[LabelRow], facet: str) -> LabelRow | None:
 
 
 def _as_rows(guess: Labels, model_version: str) -> list[LabelRow]:
-    found: list[tuple[Facet, str, SubjectLabel | AgeLabel | PointLabel]] = []
+    found: list[tuple[Facet, str, SubjectLabel | AgeLabel | PointLabel, tuple[Place, ...]]] = []
     if guess.subject:
-        found.append(("subject", guess.subject.id, guess.subject))
+        found.append(("subject", guess.subject.id, guess.subject, ()))
     if guess.age:
-        found.append(("age", str(guess.age.ages), guess.age))
-    found += [("point", point.reference, point) for point in guess.points]
+        found.append(("age", str(guess.age.ages), guess.age, ()))
+    found += [("point", point.reference, point, point.where) for point in guess.points]
     return [
-        LabelRow(facet, value, label.status, label.confidence, label.evidence, model_version)
-        for facet, value, label in found
+        LabelRow(facet, value, label.status, label.confidence, label.evidence, model_version, places=places)
+        for facet, value, label, places in found
     ]

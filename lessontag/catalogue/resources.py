@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePath
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, and_, case, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, select, update
 
-from lessontag.catalogue import jobs, tables
+from lessontag.catalogue import jobs, parts, tables
 from lessontag.catalogue.access import Actor, can_change, can_see
 from lessontag.catalogue.courses import usable_course_id
-from lessontag.catalogue.fulltext import index_of
-from lessontag.catalogue.labels import Choice, as_labels, corrected, load_rows, search_columns, store_rows
+from lessontag.catalogue.labels import Choice, LabelRow, as_labels, corrected, load_rows, search_columns, store_rows
+from lessontag.catalogue.parts import Kind
 from lessontag.catalogue.store import Catalogue
 from lessontag.catalogue.tables import courses, files, resources, sources, texts
 from lessontag.errors import ForbiddenError, InvalidError, NotFoundError
@@ -23,7 +23,7 @@ State = Literal["queued", "working", "tagged", "failed"]
 
 _TITLE_LENGTH = 80
 # Details that the labels or the index depend on.
-_TAGGED_FROM = {"title", "author", "publication", "curriculum", "course_id"}
+_TAGGED_FROM = {"title", "author", "publication", "curriculum", "course_id", "split"}
 
 _claimed = exists().where(tables.jobs.c.resource_id == resources.c.id, tables.jobs.c.token.is_not(None))
 STATE: ColumnElement[str] = case((and_(resources.c.status == "queued", _claimed), "working"), else_=resources.c.status)
@@ -36,6 +36,13 @@ class Resource:
     error: str | None
     notice: str | None
     title: str
+    kind: Kind
+    parent: int | None
+    number: str | None
+    """Of a question, as its paper writes it."""
+    position: int | None
+    parts: int
+    split: bool | None
     source: str
     external_id: str | None
     course: str | None
@@ -58,7 +65,7 @@ def get_resource(catalogue: Catalogue, actor: Actor, resource_id: int) -> Resour
     with catalogue.database.reading() as connection:
         found = load_resources(catalogue, connection, actor, [resource_id])
     if not found:
-        raise _missing(resource_id)
+        raise missing(resource_id)
     return found[0]
 
 
@@ -74,8 +81,11 @@ def load_resources(catalogue: Catalogue, connection: Connection, actor: Actor, i
     )
     rows = {row.id: row for row in connection.execute(query)}
     label_rows, shelf = load_rows(connection, rows), catalogue.shelf(connection)
+    counts = parts.part_counts(connection, [key for key, row in rows.items() if row.kind == "exam"])
     return [
-        _resource(rows[key], vars(as_labels(label_rows[key], rows[key].language, shelf))) for key in ids if key in rows
+        _resource(rows[key], counts.get(key, 0), vars(as_labels(label_rows[key], rows[key].language, shelf)))
+        for key in ids
+        if key in rows
     ]
 
 
@@ -84,7 +94,7 @@ def original(catalogue: Catalogue, actor: Actor, resource_id: int) -> tuple[str,
     query = select(resources.c.filename, resources.c.file_digest).where(resources.c.id == resource_id, can_see(actor))
     with catalogue.database.reading() as connection:
         if (row := connection.execute(query).first()) is None:
-            raise _missing(resource_id)
+            raise missing(resource_id)
         if row.file_digest:
             return row.filename, catalogue.files.path(row.file_digest)
         return f"{resource_id}.txt", connection.execute(
@@ -96,6 +106,10 @@ def change_details(catalogue: Catalogue, actor: Actor, resource_id: int, changes
     """Set details, `course` or `shared`; None clears one. What tagging depends on queues the resource again."""
     with catalogue.database.writing() as connection:
         row = _lock(connection, actor, resource_id)
+        if row.parent_id is not None:
+            raise InvalidError(
+                f"A {row.kind} has the details and the audience of resource {row.parent_id}. Change that."
+            )
         values = dict(changes)
         if "course" in values:
             course = values.pop("course")
@@ -108,11 +122,15 @@ def change_details(catalogue: Catalogue, actor: Actor, resource_id: int, changes
             _requeue(connection, row)
         if values:
             connection.execute(update(resources).filter_by(id=resource_id).values(updated_at=time.time(), **values))
+            parts.hand_down(connection, resource_id)
 
 
-def correct_labels(catalogue: Catalogue, actor: Actor, resource_id: int, confirm: Choice, reject: Choice) -> None:
+def correct_labels(
+    catalogue: Catalogue, actor: Actor, resource_id: int, confirm: Choice, reject: Choice
+) -> jobs.Queue | None:
+    """A paper's subject and age guide its questions, so deciding one gives work to the queue that is returned."""
     with catalogue.database.writing() as connection:
-        _lock(connection, actor, resource_id)
+        row = _lock(connection, actor, resource_id)
         shelf = catalogue.shelf(connection)
         for choice in (confirm, reject):
             if choice.subject is not None and choice.subject not in shelf.subjects():
@@ -121,46 +139,65 @@ def correct_labels(catalogue: Catalogue, actor: Actor, resource_id: int, confirm
                 if shelf.point(reference)[1].retired and choice is confirm:
                     raise InvalidError(f"The point '{reference}' is no longer in its curriculum.")
         rows = corrected(load_rows(connection, [resource_id])[resource_id], confirm, reject, actor.id)
-        store_rows(connection, {resource_id: rows})
-        values = {"updated_at": time.time(), **search_columns(rows)}
-        connection.execute(update(resources).filter_by(id=resource_id).values(values))
+        _store_labels(connection, resource_id, rows)
+        if row.parent_id is not None:
+            _follow_parts(connection, row.parent_id)
+        is_guide = row.kind == "exam" and any(choice.subject or choice.age for choice in (confirm, reject))
+        return _requeue(connection, row) if is_guide else None
 
 
 def delete_resource(catalogue: Catalogue, actor: Actor, resource_id: int) -> None:
-    """Remove it with its text, labels and job, and its file unless another resource has the same one."""
+    """Remove it with its parts, text, labels and job, and its file unless another resource has the same one."""
     with catalogue.database.writing() as connection:
         row = _lock(connection, actor, resource_id)
-        index_of(connection).remove(connection, [resource_id])
-        connection.execute(delete(resources).filter_by(id=resource_id))
+        parts.remove(connection, [resource_id])
+        if row.parent_id is not None:
+            parts.drop(connection, row.parent_id, row.part)
+            _follow_parts(connection, row.parent_id)
     if row.file_digest:
         catalogue.files.release(catalogue.database, row.file_digest)
 
 
+def _follow_parts(connection: Connection, parent_id: int) -> None:
+    rows = load_rows(connection, [parent_id])[parent_id]
+    _store_labels(connection, parent_id, parts.with_parts_points(connection, parent_id, rows))
+
+
+def _store_labels(connection: Connection, resource_id: int, rows: list[LabelRow]) -> None:
+    store_rows(connection, {resource_id: rows})
+    values = {"updated_at": time.time(), **search_columns(rows)}
+    connection.execute(update(resources).filter_by(id=resource_id).values(values))
+
+
 def _lock(connection: Connection, actor: Actor, resource_id: int) -> Any:
+    parts.lock_families(connection, [resource_id])
     query = select(resources, can_change(actor).label("allowed")).where(resources.c.id == resource_id, can_see(actor))
     row = connection.execute(query.with_for_update()).first()
     if row is None:
-        raise _missing(resource_id)
+        raise missing(resource_id)
     if not row.allowed:
         raise ForbiddenError("Only an admin, an author of its course or the person who added it can change this.")
     return row
 
 
-def _requeue(connection: Connection, row: Any) -> None:
+def _requeue(connection: Connection, row: Any) -> jobs.Queue:
     size = connection.scalar(select(files.c.size).filter_by(digest=row.file_digest))
     characters = connection.scalar(select(func.length(texts.c.text)).filter_by(resource_id=row.id))
     queue = jobs.queue_for(size=size or 0, characters=characters or 0)
     jobs.enqueue(connection, [jobs.Job(row.id, queue, jobs.Priority.UPLOAD)])
+    return queue
 
 
-def _missing(resource_id: int) -> NotFoundError:
+def missing(resource_id: int) -> NotFoundError:
     return NotFoundError(f"There is no resource {resource_id} that you can see.")
 
 
-def _resource(row: Any, labels: dict[str, Any]) -> Resource:
+def _resource(row: Any, part_count: int, labels: dict[str, Any]) -> Resource:
     values = {name: row._mapping.get(name) for name in Resource.__dataclass_fields__}
     derived = {
         "status": row.state,
+        "parent": row.parent_id,
+        "parts": part_count,
         "title": row.title or PurePath(row.filename or "").stem or (row.opening or "").partition("\n")[0],
         "created_at": datetime.fromtimestamp(row.created_at, UTC),
         "updated_at": datetime.fromtimestamp(row.updated_at, UTC),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Select, false, func, literal, select
+from sqlalchemy import ColumnElement, Connection, Select, false, func, literal, select
 
 from lessontag.catalogue import facets
 from lessontag.catalogue.access import Actor, can_see
@@ -83,10 +83,13 @@ def search(catalogue: Catalogue, actor: Actor, wanted: Search) -> Page:
             left_out = 0 if wanted.suggested_ages else _count(connection, query.where(~resources.c.age_sure))
             query = query.where(resources.c.age_sure != wanted.suggested_ages)
 
-        scored = query.with_only_columns(*facets.COLUMNS, score(index, words) if words else literal(0), resources.c.id)
+        rank: ColumnElement[int] = score(index, words) if words else literal(0)
+        if is_outline := wanted.filters.parent is not None and not words:
+            rank = MOST_COUNTED - resources.c.position  # a parent's parts come in their own order
+        scored = query.with_only_columns(*facets.COLUMNS, rank, resources.c.id)
         found = connection.execute(scored.limit(MOST_COUNTED + 1)).all()
         counted = found[:MOST_COUNTED]
-        if cursor and not words:
+        if cursor and not words and not is_outline:
             # Unranked results go on past those that are counted.
             later = query.where(resources.c.id < cursor.id).limit(wanted.limit + 1)
             ranking = [(0, key) for key in connection.scalars(later)]

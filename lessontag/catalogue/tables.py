@@ -95,8 +95,10 @@ resources = Table(
     Column("course_id", Id, ForeignKey("courses.id"), index=True),
     Column("owner_id", Id, ForeignKey("accounts.id"), nullable=False),
     Column("parent_id", Id, ForeignKey("resources.id", ondelete="CASCADE")),
-    Column("part", Text),  # what names it within its parent, the same in each version of the parent
+    Column("part", Text),  # what names it within its parent
     Column("position", Integer),  # within its parent
+    Column("number", Text),  # as its parent writes it
+    Column("dropped", JSON(none_as_null=True)),  # the names of its parts that a person deleted
     Column("kind", Text, nullable=False, default="document"),
     Column("split", Boolean),  # the uploader's word on whether it is an exam paper
     Column("shared", Boolean, nullable=False, default=False),
@@ -132,6 +134,7 @@ texts = Table(
     _owned_by("resource_id", "resources"),
     Column("text", Text, nullable=False),
     Column("places", JSON(none_as_null=True)),  # where each page, slide or question starts
+    Column("notice", Text),  # what its reader could not read
 )
 
 _DECIDED = column("decided_at").is_not(None)

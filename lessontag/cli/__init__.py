@@ -2,7 +2,21 @@
 
 import click
 
-from lessontag.cli import analyse, course, curriculum, demo, evaluate, invite, key, models, run, serve, tag, text
+from lessontag.cli import (
+    analyse,
+    course,
+    curriculum,
+    demo,
+    evaluate,
+    invite,
+    key,
+    models,
+    questions,
+    run,
+    serve,
+    tag,
+    text,
+)
 from lessontag.errors import LessontagError
 
 
@@ -24,7 +38,7 @@ def main() -> None:
     """Tag teaching resources with a subject, an audience age and knowledge points."""
 
 
-for _module in (serve, tag, text, analyse, curriculum, course, key, invite, demo, evaluate, models, run):
+for _module in (serve, tag, questions, text, analyse, curriculum, course, key, invite, demo, evaluate, models, run):
     main.add_command(_module.command)
 main.add_command(invite.uninvite)
 main.add_command(run.alive)

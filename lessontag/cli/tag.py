@@ -15,6 +15,7 @@ from lessontag.cli.opening import METHOD, school_tagger
 from lessontag.errors import LessontagError
 
 if TYPE_CHECKING:
+    from lessontag.reading.document import Document
     from lessontag.tagging.context import Context
     from lessontag.tagging.labels import AgeLabel, Labels, PointLabel, SubjectLabel
 
@@ -26,31 +27,37 @@ if TYPE_CHECKING:
 @METHOD
 def command(paths: tuple[Path, ...], as_json: bool, curriculum: str | None, method: str | None) -> None:
     """Tag files, folders or records (.jsonl, .jsonl.gz). Needs no server and stores nothing."""
+    from lessontag.tagging.documents import Submitted, tag_documents
     from lessontag.tagging.labels import Labels
 
     (shelf, tagger), failed = school_tagger(curriculum, method), False
     # The tagger reads a little ahead of what is printed.
     inputs, ahead = tee(_inputs(paths))
     readable = (found for _, found in ahead if not isinstance(found, LessontagError))
-    tagged = tagger.tag(((text, replace(context, curriculum=curriculum)) for text, context in readable), shelf)
+    submitted = (Submitted(document, replace(context, curriculum=curriculum)) for document, context in readable)
+    tagged = tag_documents(tagger, submitted, shelf)
     for name, found in inputs:
         if isinstance(found, LessontagError):
             failed = True
             click.echo(f"{name}: {found}", err=True)
             if as_json:
-                _print_json({"id": name, **vars(Labels()), "error": str(found)})
+                print_json({"id": name, **vars(Labels()), "error": str(found)})
             continue
-        _, labels = next(tagged)
+        result = next(tagged)
+        labels = result.labels
+        if result.notice:
+            click.echo(f"{name}: {result.notice}", err=True)
         if as_json:
-            _print_json({"id": name, **vars(labels)})
+            print_json({"id": name, **vars(labels)})
         else:
             click.echo(_describe(name, labels))
     sys.exit(failed)
 
 
-def _inputs(paths: Iterable[Path]) -> Iterator[tuple[str | int, tuple[str, Context] | LessontagError]]:
+def _inputs(paths: Iterable[Path]) -> Iterator[tuple[str | int, tuple[Document, Context] | LessontagError]]:
     """Each input's name with its text, or with the reason that it has none."""
     from lessontag.reading.capped import CappedReader
+    from lessontag.reading.document import Document
     from lessontag.settings import load_settings
     from lessontag.tagging.context import Context
     from lessontag.tagging.records import is_records_file, scan_records
@@ -65,12 +72,12 @@ def _inputs(paths: Iterable[Path]) -> Iterator[tuple[str | int, tuple[str, Conte
                         if isinstance(record, LessontagError):
                             yield name, record
                         else:
-                            yield record.id, (record.text, record.context)
+                            yield record.id, (Document.of(record.text), record.context)
                 else:
                     document = reader.read(path, path.name, None, settings.read_seconds)
                     if document.notice:
                         click.echo(f"{name}: {document.notice}", err=True)
-                    yield name, (document.text, Context(filename=Path(name).name))
+                    yield name, (document, Context(filename=Path(name).name))
             except LessontagError as error:
                 yield name, error
 
@@ -87,11 +94,13 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
                 yield found
 
 
-def _print_json(fields: dict[str, object]) -> None:
+def print_json(fields: dict[str, object]) -> None:
     sys.stdout.buffer.write(json.dumps(fields, ensure_ascii=False, default=vars).encode() + b"\n")
 
 
 def _describe(name: str | int, labels: Labels) -> str:
+    from lessontag.reading.document import in_words
+
     def line(facet: str, value: str, label: SubjectLabel | AgeLabel | PointLabel) -> str:
         why = f"  from: {', '.join(label.evidence)}" if label.evidence else ""
         return f"  {facet:8}{value} ({label.status}, {label.confidence:.0%}){why}"
@@ -104,5 +113,7 @@ def _describe(name: str | int, labels: Labels) -> str:
         ]
     elif labels.language:
         lines.append("  No labels: Lessontag tags Chinese, Russian and English.")
-    lines += [line("point", " > ".join((*point.path, point.name)), point) for point in labels.points]
+    for point in labels.points:
+        where = f"  in: {in_words(point.where)}" if point.where else ""
+        lines.append(line("point", " > ".join((*point.path, point.name)), point) + where)
     return "\n".join(lines)

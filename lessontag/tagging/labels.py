@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lessontag.ages import AgeRange, Audience
+from lessontag.reading.document import Place
 
 Status = Literal["applied", "suggested", "confirmed", "rejected"]
 SURE = ("applied", "confirmed")
@@ -44,6 +45,8 @@ class PointLabel:
     confidence: float
     status: Status
     evidence: tuple[str, ...]
+    where: tuple[Place, ...] = ()
+    """The pages, slides, sections or questions that it was found in."""
 
     @property
     def reference(self) -> str:

@@ -7,9 +7,11 @@ from flask import Response, request, send_file
 
 from lessontag.catalogue import resources
 from lessontag.catalogue.jobs import QUEUES
+from lessontag.catalogue.questions import question_table
 from lessontag.catalogue.search import search
 from lessontag.errors import InvalidError
-from lms_adapter.api.schemas import Change, Correction, ResourceReply, SearchQuery, SearchReply
+from lessontag.reading.sheets import SHEETS, write_sheet
+from lms_adapter.api.schemas import Change, Correction, QuestionsReply, ResourceReply, SearchQuery, SearchReply
 from lms_adapter.signin import actor
 from lms_adapter.state import catalogue, wake
 
@@ -47,6 +49,33 @@ def download(resource_id: int) -> Response:
     return response
 
 
+@blueprint.get(f"{_ONE}/questions")
+@blueprint.output(QuestionsReply)
+def questions(resource_id: int) -> QuestionsReply:
+    """Read an exam paper's questions and their points"""
+    return QuestionsReply(question_table(catalogue(), actor(), resource_id)[1])
+
+
+@blueprint.get(f"{_ONE}/questions.csv")
+@blueprint.output(FileSchema(), content_type=SHEETS[".csv"], description="The table")
+def questions_csv(resource_id: int) -> Response:
+    """Download an exam paper's table of questions by points, as CSV"""
+    return _sheet(resource_id, ".csv")
+
+
+@blueprint.get(f"{_ONE}/questions.xlsx")
+@blueprint.output(FileSchema(), content_type=SHEETS[".xlsx"], description="The table")
+def questions_xlsx(resource_id: int) -> Response:
+    """Download an exam paper's table of questions by points, for Excel"""
+    return _sheet(resource_id, ".xlsx")
+
+
+def _sheet(resource_id: int, extension: str) -> Response:
+    title, table = question_table(catalogue(), actor(), resource_id)
+    file, name = io.BytesIO(write_sheet(table.cells(), extension)), f"{title[:80]} questions{extension}"
+    return send_file(file, SHEETS[extension], as_attachment=True, download_name=name)
+
+
 @blueprint.patch(_ONE)
 @blueprint.input(Change, arg_name="change")
 @blueprint.output(ResourceReply)
@@ -64,7 +93,8 @@ def update(resource_id: int, change: Change) -> ResourceReply:
 def correct(resource_id: int, correction: Correction) -> ResourceReply:
     """Confirm or reject labels"""
     confirm, reject = correction.confirm.choice(), correction.reject.choice()
-    resources.correct_labels(catalogue(), actor(), resource_id, confirm, reject)
+    if queue := resources.correct_labels(catalogue(), actor(), resource_id, confirm, reject):
+        wake(queue)
     return _reply(resource_id)
 
 

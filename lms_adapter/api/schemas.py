@@ -10,10 +10,12 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from lessontag.ages import OLDEST, AgeRange
 from lessontag.catalogue.filters import Filters
 from lessontag.catalogue.labels import Choice
+from lessontag.catalogue.parts import Kind
 from lessontag.catalogue.resources import Resource, State
 from lessontag.catalogue.search import Page, Search
 from lessontag.reading.document import tidy
 from lessontag.tagging.labels import AgeLabel
+from lessontag.tagging.question_table import QuestionTable
 from lms_adapter.problems import Problem
 
 
@@ -51,6 +53,9 @@ class Details(BaseModel):
     url: Address = None
     course: Line = Field(None, description="Keeps the resource to that course's authors until it is shared.")
     curriculum: Line = Field(None, description="Limits knowledge points to this curriculum.")
+    split: Annotated[bool | None, BeforeValidator(_line)] = Field(
+        None, description="Whether to split it into questions. By default, only what is clearly an exam is."
+    )
 
 
 class UploadFields(Details):
@@ -136,6 +141,10 @@ class SearchQuery(Strict):
     course: Line = None
     external_id: Line = None
     status: Annotated[State | None, BeforeValidator(_line)] = None
+    kind: Annotated[Kind | None, BeforeValidator(_line)] = None
+    parent: Annotated[Annotated[int, Field(ge=1, lt=2**63)] | None, BeforeValidator(_line)] = Field(
+        None, description="Lists the parts of this resource, in their order."
+    )
     limit: int = Field(20, ge=1, le=200)
     cursor: Line = Field(None, description="The `next` of the page before, with the same query and filters.")
 
@@ -161,6 +170,10 @@ class BatchResults(BaseModel):
 
 
 class ResourceReply(RootModel[Resource]):
+    pass
+
+
+class QuestionsReply(RootModel[QuestionTable]):
     pass
 
 

@@ -9,11 +9,13 @@ from lessontag.catalogue.courses import course_names
 from lessontag.catalogue.search import search
 from lessontag.errors import InvalidError
 from lessontag.language.snippets import Snippet
+from lessontag.reading.document import in_words
 from lms_adapter.api.schemas import SearchQuery
 from lms_adapter.signin import actor, csrf_token
 from lms_adapter.state import catalogue
 
 blueprint = APIBlueprint("catalogue", __name__, enable_openapi=False)
+blueprint.add_app_template_filter(in_words)
 
 
 @blueprint.get("/")

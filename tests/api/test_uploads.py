@@ -19,7 +19,16 @@ def test_an_upload_is_queued_then_tagged(school):
     assert (resource["title"], resource["author"]) == ("第一课", "物理组")
     assert resource["subject"].keys() == {"id", "confidence", "status", "evidence"}
     assert resource["age"].keys() == {"min", "max", "audience", "confidence", "status", "evidence"}
-    assert resource["points"][0].keys() == {"id", "curriculum", "name", "path", "confidence", "status", "evidence"}
+    assert resource["points"][0].keys() == {
+        "id",
+        "curriculum",
+        "name",
+        "path",
+        "confidence",
+        "status",
+        "evidence",
+        "where",
+    }
 
 
 def test_an_original_comes_back_under_its_own_name_and_is_stored_once(school):

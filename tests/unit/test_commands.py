@@ -41,6 +41,7 @@ def test_a_chosen_curriculum_gives_points_whatever_the_subject(env, tmp_path):
     assert "6 added" in lessontag(env, "curriculum", "import", tmp_path / "motion.csv", "--name", "motion").stdout
     (labels,) = lines(lessontag(env, "tag", tmp_path / "q.txt", "--json", "--curriculum", "motion"))
     assert labels["points"][0] | {"confidence": 1} == {
+        "where": [],
         "id": "p1",
         "curriculum": "motion",
         "name": "平均速度",

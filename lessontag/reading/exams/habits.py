@@ -120,7 +120,8 @@ ASKS = _any(
 )
 # Anywhere in a text: a fragment of each of those, which is far quicker to look for.
 SIGNS = re.compile(
-    r"[?？]|___|[.…]{6}|[(（]\s*[)）]|=\s*\n|\d ?(?:分|\]|mark|point|pts|б)|[BbБб][.．、)）]|\s2\)|[\s，。：,)）请试試]求"
+    r"[?？]|___|[.…]{6}|[(（]\s*[)）]|=\s*\n|\d ?(?:分|\]|mark|point|pts|б)|[BbБб][.．、)）]|\s2\)"
+    r"|[\s，。：,)）请试試]求"
     r"|[算明简][:：下]|解[方不下]|[请试][写判计]|简述|默写|[дтлшжср]ите|айте"
     r"|alculate|olve|ork out|implify|actori[sz]e|rove |how that|ind the"
     r"|^(?:Q|Problem|Exercise|Task|Зада|Вопрос|Упраж|№|[AАBВ] ?\d|第 ?\d)",
@@ -128,7 +129,8 @@ SIGNS = re.compile(
 )
 # A lesson's steps use these too, so they count only under an exam's title.
 BIDS = _any(
-    r"[?？]|[计計]算|证明|化简|写出|判断|翻译|说明|解释|分析|概括|指出|比较|画出|作文|写一|回答|谈谈|列举|^[\s(-]*[\d./]*[a-z]? ?[-+×x÷*/:^] ?[(\d]",
+    r"[?？]|[计計]算|证明|化简|写出|判断|翻译|说明|解释|分析|概括|指出|比较|画出|作文|写一|回答|谈谈|列举",
+    r"^[\s(-]*[\d./]*[a-z]? ?[-+×x÷*/:^] ?[(\d]",
     r"\b(?:explain|describe|state|name|define|give|write|list|compare|draw|discuss|evaluate|identify|suggest|complete"
     r"|outline|expand|convert|find|label|balance|translate|estimate|round)\b",
     r"\b[а-я]+(?:ите|йте|ьте)\b|\b(?:реши|найди|вычисли|запиши|сравни|начерти)\b",

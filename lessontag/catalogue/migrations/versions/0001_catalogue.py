@@ -148,6 +148,8 @@ def upgrade() -> None:
         sa.Column("parent_id", Id, nullable=True),
         sa.Column("part", sa.Text(), nullable=True),
         sa.Column("position", sa.Integer(), nullable=True),
+        sa.Column("number", sa.Text(), nullable=True),
+        sa.Column("dropped", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("split", sa.Boolean(), nullable=True),
         sa.Column("shared", sa.Boolean(), nullable=False),
@@ -237,6 +239,7 @@ def upgrade() -> None:
         sa.Column("resource_id", Id, autoincrement=False, nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("places", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("notice", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["resource_id"], ["resources.id"], name=op.f("texts_resource_id_fkey"), ondelete="CASCADE"
         ),
