@@ -12,6 +12,7 @@ from lessontag.cli import (
     invite,
     key,
     models,
+    questions,
     retag,
     run,
     serve,
@@ -43,6 +44,7 @@ def main() -> None:
 for _module in (
     serve,
     tag,
+    questions,
     text,
     analyse,
     curriculum,
