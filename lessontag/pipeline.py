@@ -4,19 +4,21 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
-from threading import Event, Lock, Thread
+from threading import Event, Lock
 
 from lessontag.catalogue import jobs
 from lessontag.catalogue.fulltext import Entry, weigh
+from lessontag.catalogue.leases import renewing
 from lessontag.catalogue.parts import Part
 from lessontag.catalogue.results import Result, Task, load_tasks, write_results
 from lessontag.catalogue.store import Catalogue
 from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import TooSlowError, UnavailableError, UnreadableError
 from lessontag.language.analysis import analyse
+from lessontag.learner import Learner
 from lessontag.reading.capped import CappedReader
 from lessontag.reading.document import Document
 from lessontag.reading.exams.versions import fingerprints
@@ -42,38 +44,48 @@ class Pipeline:
     def __init__(self, catalogue: Catalogue, wake: Callable[[jobs.Queue], None]) -> None:
         self.stopping = Event()
         self._busy = Lock()
-        self.tagger = Tagger()
+        self.tagger, self._learner = Tagger(), Learner(catalogue)
         self.reader = CappedReader(catalogue.settings.read_memory_mb, self.stopping)
         self.catalogue, self._database, self._wake = catalogue, catalogue.database, wake
 
     def drain(self, queue: jobs.Queue) -> None:
-        """Work until the queue is empty or `stopping` is set."""
+        """Work until the queue is empty or `stopping` is set. The long queue has the trainings too."""
         is_first = True
-        with self._busy:
-            while not self.stopping.is_set() and (claimed := self.step(queue, call_others=is_first)):
-                is_first = False
-                if 1 < claimed < jobs.BATCH / 2:
-                    self.stopping.wait(_GATHER_SECONDS)
+        while not self.stopping.is_set():
+            if queue == "long" and self._learner.step():
+                continue
+            with self._busy:
+                if self.stopping.is_set() or not (claimed := self.step(queue, call_others=is_first)):
+                    return
+            is_first = False
+            if 1 < claimed < jobs.BATCH / 2:
+                self.stopping.wait(_GATHER_SECONDS)
 
     def close(self) -> None:
         """Stop, once the work in hand has been written or given back."""
         self.stopping.set()
+        self._learner.close()
         with self._busy:
             self.reader.close()
 
     def step(self, queue: jobs.Queue, *, call_others: bool = False) -> int:
         """Do one claim's work, and return how many resources it held."""
+        seconds = self.catalogue.settings.lease_seconds
         with self._database.writing() as connection:
-            claim = jobs.claim(connection, queue, self.catalogue.settings.lease_seconds)
+            claim = jobs.claim(connection, queue, seconds)
             if claim is None:
                 return 0
             tasks, shelf = load_tasks(connection, claim), self.catalogue.shelf(connection)
+            self.tagger.use(self.catalogue.models(connection))
         if call_others and (queue == "long" or len(tasks) == jobs.BATCH):
             self._wake(queue)
         try:
-            with self._renewing(claim):
+            with renewing(self._database, seconds, lambda connection: jobs.renew(connection, claim.token, seconds)):
                 self._work(queue, claim, tasks, shelf)
-        except UnavailableError:
+        except UnavailableError, KeyboardInterrupt:
+            # No fault of the resources', so it must not use up their attempts.
+            with self._database.writing() as connection:
+                jobs.give_back(connection, claim.token)
             raise
         except Exception:
             log.exception("Tagging failed for resources %s; each is tried again alone", claim.resource_ids)
@@ -132,21 +144,6 @@ class Pipeline:
             has_more_time = isinstance(error, TooSlowError) and seconds < settings.read_seconds
             return None if has_more_time else str(error)
         return None if queue != "long" and jobs.queue_for(characters=len(document.text)) == "long" else document
-
-    @contextmanager
-    def _renewing(self, claim: jobs.Claim) -> Iterator[None]:
-        seconds, done = self.catalogue.settings.lease_seconds, Event()
-
-        def renew() -> None:
-            while not done.wait(seconds / 4):
-                with suppress(UnavailableError), self._database.writing() as connection:
-                    jobs.renew(connection, claim.token, seconds)
-
-        Thread(target=renew, daemon=True).start()
-        try:
-            yield
-        finally:
-            done.set()
 
 
 def _questions(task: Task, paper: Tagged) -> Iterator[tuple[Part, Result]]:

@@ -5,7 +5,8 @@ import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from threading import Event
+
+from sqlalchemy import Connection
 
 from lessontag.catalogue import versions
 from lessontag.catalogue.examples import load_taught
@@ -27,24 +28,22 @@ class Training:
         self._catalogue, self._database, self._wanted, self._token = catalogue, catalogue.database, wanted, token
         self._step: str | None = None
 
-    def run(self, stopping: Event | None = None, say: Callable[[str], None] = lambda _: None) -> None:
-        """The outcome is recorded in the version. If `stopping` is set, the training is queued again."""
+    def run(self, say: Callable[[str], None] = lambda _: None) -> None:
+        """The outcome is recorded in the version."""
         seconds = self._catalogue.settings.lease_seconds
 
+        def renew(connection: Connection) -> None:
+            versions.renew_training(connection, self._token, seconds, self._step)
+
         def progress(step: str) -> None:
-            if stopping and stopping.is_set():
-                raise InterruptedError
             self._step = step
+            with self._database.writing() as connection:
+                renew(connection)
             say(step)
 
         try:
-            with renewing(
-                self._database, seconds, lambda c: versions.renew_training(c, self._token, seconds, self._step)
-            ):
+            with renewing(self._database, seconds, renew):
                 self._train(progress)
-        except InterruptedError:
-            with self._database.writing() as connection:
-                versions.give_back_training(connection, self._token)
         except KeyboardInterrupt:
             self._fail("It was interrupted.")
             raise
@@ -55,6 +54,10 @@ class Training:
         except Exception:
             log.exception("Training %s failed", self._wanted.id)
             self._fail("Something went wrong in Lessontag. Its log has the cause.")
+
+    def give_back(self) -> None:
+        with self._database.writing() as connection:
+            versions.give_back_training(connection, self._token)
 
     def _train(self, progress: Callable[[str], None]) -> None:
         wanted = self._wanted
@@ -81,7 +84,7 @@ class Training:
         self, version: Version, examples: int, checks: list[Check], refusal: str | None, compared_with: int
     ) -> None:
         folder = self._catalogue.model_folder(self._wanted.id)
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix="draft-") as draft:
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f"draft-{folder.name}-") as draft:
             Path(draft, "files").mkdir()
             version.save(Path(draft, "files"))
             with self._database.writing() as connection:
@@ -96,8 +99,10 @@ class Training:
                 ):
                     versions.make_live(connection, self._wanted.id)
                 old = versions.retire_old(connection)
-        for number in old:
-            shutil.rmtree(self._catalogue.model_folder(number), ignore_errors=True)
+                working = {str(each.id) for each in versions.list_versions(connection) if each.status == "working"}
+                killed = [path for path in folder.parent.glob("draft-*") if path.name.split("-")[1] not in working]
+        for path in (*killed, *map(self._catalogue.model_folder, old)):
+            shutil.rmtree(path, ignore_errors=True)
 
     def _fail(self, reason: str) -> None:
         with self._database.writing() as connection:

@@ -22,6 +22,7 @@ def main(queue: str) -> None:
         work.reader.start()
         with work.catalogue.database.reading() as connection:
             shelf = work.catalogue.shelf(connection)
+            work.tagger.use(work.catalogue.models(connection))
         work.tagger.warm_up(shelf)
     keep_beating(work.catalogue.database, queue)
 

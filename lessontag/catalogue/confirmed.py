@@ -20,7 +20,7 @@ _LONGEST_ID = 400
 
 
 def take_examples(catalogue: Catalogue, records: Sequence[Record], cataloguer: Actor | None, course: str | None) -> int:
-    """Store those that have a text and a label, and return how many did. With a cataloguer they become resources too."""
+    """Store those with a text and a label, and return their number. With a cataloguer they become resources too."""
     usable = [r for r in records if r.text and (r.subject or r.ages or r.audience or r.points)]
     if not usable:
         raise InvalidError("No record has both a text and a label that can be used, so nothing was stored.")
@@ -38,7 +38,14 @@ def add_confirmed(catalogue: Catalogue, actor: Actor, records: Iterable[Record],
     ids: list[int] = []
     for chunk in batched(records, _CHUNK, strict=False):
         uploads = [
-            Upload(record.text, f"{CATALOGUED}{record.id}", course, record.title, priority=jobs.Priority.BACKFILL)
+            Upload(
+                record.text,
+                f"{CATALOGUED}{record.id}",
+                course,
+                record.title,
+                split=False,
+                priority=jobs.Priority.BACKFILL,
+            )
             for record in chunk
         ]
         added = [key for key in submit_many(catalogue, actor, uploads, all_or_nothing=True) if isinstance(key, int)]

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import batched
 
 from sqlalchemy import Connection, delete, func, select
@@ -63,7 +64,9 @@ def load_taught(connection: Connection) -> list[Taught]:
     }
     decided = []
     opening = func.substr(texts.c.text, 1, _MOST_CHARACTERS)
-    readable = select(*resources.c["id", "external_id", "title"], opening).select_from(resources.join(texts))
+    readable = select(resources.c.id, resources.c.external_id, resources.c.title, opening).select_from(
+        resources.join(texts)
+    )
     for some in batched(sorted(decisions), 2000, strict=False):
         for key, name, title, text in connection.execute(
             readable.where(resources.c.id.in_(some)).order_by(resources.c.id)
@@ -76,14 +79,15 @@ def load_taught(connection: Connection) -> list[Taught]:
 
 def _decided(record: Record, said: defaultdict[tuple[str, str], list[str]], at: float) -> Taught:
     ages = next(map(parse_range, said["age", "confirmed"]), None)
-    confirmed = {
-        "subject": next(iter(said["subject", "confirmed"]), None),
-        "age_min": ages and ages.min,
-        "age_max": ages and ages.max,
-        "points": tuple(said["point", "confirmed"]) or None,
-    }
+    confirmed = replace(
+        record,
+        subject=next(iter(said["subject", "confirmed"]), None),
+        age_min=ages.min if ages else None,
+        age_max=ages.max if ages else None,
+        points=tuple(said["point", "confirmed"]) or None,
+    )
     return Taught(
-        Record(**vars(record) | confirmed),
+        confirmed,
         tuple(said["subject", "rejected"]),
         tuple(map(parse_range, said["age", "rejected"])),
         tuple(said["point", "rejected"]),

@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, sele
 from lessontag.catalogue import jobs, parts, tables
 from lessontag.catalogue.access import Actor, can_change, can_see
 from lessontag.catalogue.courses import usable_course_id
+from lessontag.catalogue.examples import taught_subjects
 from lessontag.catalogue.labels import Choice, LabelRow, as_labels, corrected, load_rows, search_columns, store_rows
 from lessontag.catalogue.parts import Kind
 from lessontag.catalogue.store import Catalogue
@@ -134,7 +135,9 @@ def correct_labels(
         shelf = catalogue.shelf(connection)
         for choice in (confirm, reject):
             if choice.subject is not None and choice.subject not in shelf.subjects():
-                raise InvalidError(f"'{choice.subject}' is not a subject. Choose from {', '.join(shelf.subjects())}.")
+                subjects = dict.fromkeys([*shelf.subjects(), *taught_subjects(connection)])
+                if choice.subject not in subjects:
+                    raise InvalidError(f"'{choice.subject}' is not a subject. Choose from {', '.join(subjects)}.")
             for reference in choice.points:
                 if shelf.point(reference)[1].retired and choice is confirm:
                     raise InvalidError(f"The point '{reference}' is no longer in its curriculum.")

@@ -20,8 +20,8 @@ class Retagging:
 
 
 def start_retagging(connection: Connection) -> Retagging:
-    """Resources stay searchable under their old labels meanwhile."""
-    enqueue_all(connection, resources.c.status == "tagged", Priority.RETAG)
+    """Resources stay searchable under their old labels meanwhile. A paper's questions are tagged with it."""
+    enqueue_all(connection, (resources.c.status == "tagged") & (resources.c.kind != "question"), Priority.RETAG)
     connection.execute(delete(retaggings))
     connection.execute(insert(retaggings).values(total=_waiting(connection), started_at=time.time()))
     return retagging(connection)

@@ -163,7 +163,7 @@ def previous_number(connection: Connection) -> int:
 
 
 def retire_old(connection: Connection) -> list[int]:
-    """The versions whose files may now go. Refused ones do not push out those that there may be a need to go back to."""
+    """The versions whose files may now go. Refused ones do not push out those that have been live."""
     old: list[int] = []
     for status, kept in (("done", KEPT), ("refused", 1)):
         spare = select(versions.c.id).filter_by(status=status, live=False).order_by(versions.c.id.desc())
@@ -179,6 +179,7 @@ def _take_turn(connection: Connection) -> None:
 
 
 def _version(row: Any) -> ModelVersion:
-    values = {name: row._mapping[name] for name in ModelVersion.__dataclass_fields__}
+    values: dict[str, Any] = {name: row._mapping[name] for name in ModelVersion.__dataclass_fields__}
     checks = [Check(**check) for check in row.checks or ()]
-    return ModelVersion(**values | {"checks": checks, "created_at": datetime.fromtimestamp(row.created_at, UTC)})
+    values |= {"checks": checks, "created_at": datetime.fromtimestamp(row.created_at, UTC)}
+    return ModelVersion(**values)

@@ -31,9 +31,8 @@ def list_all(as_json: bool = False) -> None:
         facts = [f"{version.created_at.astimezone():%Y-%m-%d %H:%M}", f"{version.status:7}", f"from {version.cause}"]
         facts += [f"{version.examples:,} examples"] if version.examples else []
         facts += [f"{check.name} {check.score:.1%}" for check in version.checks]
-        click.echo(
-            f"{'*' if version.live else ' '}{version.id:>4}  {'  '.join(filter(None, [*facts, version.method, version.reason]))}"
-        )
+        facts += filter(None, (version.method, version.reason))
+        click.echo(f"{'*' if version.live else ' '}{version.id:>4}  {'  '.join(facts)}")
     if not as_json:
         click.echo(f"{' ' if any(version.live for version in found) else '*'}   0  the shipped models")
 

@@ -60,11 +60,12 @@ def _inputs(paths: Iterable[Path]) -> Iterator[tuple[str | int, tuple[Document, 
     from lessontag.reading.document import Document
     from lessontag.settings import load_settings
     from lessontag.tagging.context import Context
+    from lessontag.tagging.labelled.folders import visible_files
     from lessontag.tagging.records import is_records_file, scan_records
 
     settings = load_settings()
     with closing(CappedReader(settings.read_memory_mb)) as reader:
-        for path in _files(paths):
+        for path in (file for each in paths for file in (visible_files(each) if each.is_dir() else [each])):
             name = click.format_filename(path)
             try:
                 if is_records_file(path):
@@ -80,18 +81,6 @@ def _inputs(paths: Iterable[Path]) -> Iterator[tuple[str | int, tuple[Document, 
                     yield name, (document, Context(filename=Path(name).name))
             except LessontagError as error:
                 yield name, error
-
-
-def _files(paths: Iterable[Path]) -> Iterator[Path]:
-    for path in paths:
-        if not path.is_dir():
-            yield path
-            continue
-        for found in sorted(path.rglob("*")):
-            # Hidden files, and what Office and Windows leave beside documents.
-            hidden = any(part.startswith((".", "~$")) for part in found.relative_to(path).parts)
-            if found.is_file() and not hidden and found.name.lower() not in ("thumbs.db", "desktop.ini"):
-                yield found
 
 
 def print_json(fields: dict[str, object]) -> None:

@@ -33,7 +33,7 @@ def save_archive(path: Path, header: Mapping[str, object], arrays: Mapping[str, 
 def load_archive(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-            header = json.loads(archive["header.json"])
+            header = json.loads(bytes(archive["header.json"]))
             if header["format"] > FORMAT:
                 raise UnavailableError(f"The model {path.name} was made by a newer release of Lessontag.")
             return header, {name: archive[name] for name in archive.files if name != "header.json"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from lessontag.curriculum.shelf import Shelf
 from lessontag.language.analysis import Analysis, analyse
@@ -11,6 +12,7 @@ from lessontag.tagging.calibration import LEAST_EVIDENCE, shown
 from lessontag.tagging.context import Context
 from lessontag.tagging.features import Vector, joined_ids
 from lessontag.tagging.labels import AgeLabel, Labels, Status, SubjectLabel
+from lessontag.tagging.methods import Method
 from lessontag.tagging.modelfile import Models
 from lessontag.tagging.points.finding import Finder, Query
 from lessontag.tagging.version import Version
@@ -64,7 +66,7 @@ class Tagger:
             if places := [place for place, each in enumerate(labels) if each.language == language]:
                 alike = [texts[place] for place in places]
                 judged = subjects_and_ages(self.models.language(language), alike)
-                queries = [Query(*text, *found) for text, found in zip(alike, judged, strict=True)]
+                queries = [Query(*(text + found)) for text, found in zip(alike, judged, strict=True)]
                 for place, each in zip(places, self._label(language, queries, shelf), strict=True):
                     labels[place] = each
         return zip((analysis for analysis, _ in texts), labels, strict=True)
@@ -72,13 +74,18 @@ class Tagger:
     def _label(self, language: str, queries: list[Query], shelf: Shelf) -> list[Labels]:
         """Where one of the papers' methods is in use for a label, it stands in for the default."""
         method = self.models.method
-        if method and method.facet != "points":
-            queries = [replace(query, **{method.facet: method.label(query.analysis, shelf)}) for query in queries]
         if method and method.facet == "points":
-            points = [method.label(query.analysis, shelf) for query in queries]
-        else:
-            points = self._finder.find(language, queries, shelf, self.models)
+            labels = [Labels(language, query.subject, query.age) for query in queries]
+            return [_by_method(each, query, method, shelf) for each, query in zip(labels, queries, strict=True)]
+        if method:
+            queries = [_by_method(query, query, method, shelf) for query in queries]
+        points = self._finder.find(language, queries, shelf, self.models)
         return [Labels(language, query.subject, query.age, found) for query, found in zip(queries, points, strict=True)]
+
+
+def _by_method[T: (Labels, Query)](labelled: T, query: Query, method: Method, shelf: Shelf) -> T:
+    found: dict[str, Any] = {method.facet: method.label(query.analysis, shelf)}
+    return replace(labelled, **found)
 
 
 def subjects_and_ages(
