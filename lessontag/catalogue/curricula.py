@@ -12,7 +12,7 @@ from lessontag.curriculum.changes import Change, reconcile
 from lessontag.curriculum.national import built_in_names
 from lessontag.curriculum.shelf import Shelf
 from lessontag.curriculum.tree import Curriculum, Point
-from lessontag.errors import InvalidError
+from lessontag.errors import InvalidError, NotFoundError
 
 _REVISION = select(func.sum(curricula.c.revision))
 
@@ -37,6 +37,13 @@ def load_shelf(connection: Connection) -> Shelf:
         own[row.curriculum].append(_point(row))
     switched_off = connection.scalars(select(curricula.c.name).where(~curricula.c.enabled))
     return Shelf((Curriculum(name, tuple(found)) for name, found in own.items()), switched_off)
+
+
+def find_curriculum(shelf: Shelf, name: str) -> Curriculum:
+    """For a curriculum that is itself what was asked for."""
+    if name not in shelf.names():
+        raise NotFoundError(f"There is no curriculum called '{name}'.")
+    return shelf.get(name)
 
 
 def save_curriculum(connection: Connection, read: Curriculum) -> list[Change]:
@@ -75,7 +82,8 @@ def _touch(connection: Connection, name: str, **values: object) -> int:
 
 def _point(row: Any) -> Point:
     ages = None if row.age_min is None else AgeRange(row.age_min, row.age_max)
-    return Point(row.id, row.parent_id, row.name, tuple(row.aliases), tuple(row.terms), row.subject, ages, row.retired)
+    aliases, terms, requires = tuple(row.aliases), tuple(row.terms), tuple(row.requires)
+    return Point(row.id, row.parent_id, row.name, aliases, terms, row.subject, ages, row.retired, requires)
 
 
 def _row(curriculum_id: int, position: int, point: Point) -> dict[str, object]:

@@ -16,6 +16,7 @@ _NAMES = {
     "name": "名称 название",
     "aliases": "alias synonyms 别名 同义词 синонимы",
     "terms": "keywords 关键词 术语 термины ключевые_слова",
+    "requires": "prerequisite prerequisites depends_on 前置知识点 前置知识 先修知识点 требует",
     "subject": "学科 科目 предмет",
     "age": "ages age_range 年龄 возраст",
 }

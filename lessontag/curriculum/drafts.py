@@ -24,6 +24,8 @@ class Draft:
     points: dict[str, Point] = field(default_factory=dict)
     places: dict[str, str] = field(default_factory=dict)
     """Where each point stands in the file, for a message."""
+    required: dict[tuple[str, str], str] = field(default_factory=dict)
+    """Where a point (by id) is said to require another (as the file names it)."""
     _by_name: dict[tuple[str | None, str], str] = field(default_factory=dict)
 
     def add(self, point: Point, place: str) -> None:
@@ -55,20 +57,23 @@ def from_tables(tables: Sequence[Table]) -> Draft:
             place = f"Row {row.number}" + f" of '{table.sheet}'" * (len(tables) > 1)
             with _at(place):
                 if has_parent_ids(table.columns):
-                    _add_by_parent(draft, row, place)
+                    point_id = _add_by_parent(draft, row, place)
                 else:
-                    _add_by_levels(draft, row, place, levels, above)
+                    point_id = _add_by_levels(draft, row, place, levels, above)
+            for name in listed(row.cells.get("requires", "")):
+                draft.required.setdefault((point_id, name), place)
     return draft
 
 
-def _add_by_parent(draft: Draft, row: Row, place: str) -> None:
+def _add_by_parent(draft: Draft, row: Row, place: str) -> str:
     point_id, name = row.cells.get("id"), row.cells.get("name")
     if not point_id or not name:
         raise InvalidError(f"the {'name' if point_id else 'id'} is empty.")
     draft.add(with_details(Point(point_id, row.cells.get("parent_id") or None, name), row), place)
+    return point_id
 
 
-def _add_by_levels(draft: Draft, row: Row, place: str, levels: list[str], above: list[str | None]) -> None:
+def _add_by_levels(draft: Draft, row: Row, place: str, levels: list[str], above: list[str | None]) -> str:
     """A blank or merged cell means "as above", until a wider column names something new. `above` keeps that."""
     names = [row.cells.get(level, "") for level in levels]
     if not any(names):
@@ -87,6 +92,7 @@ def _add_by_levels(draft: Draft, row: Row, place: str, levels: list[str], above:
     chapter = next(filter(None, above))
     if point.subject and not draft.points[chapter].subject:
         draft.points[chapter] = replace(draft.points[chapter], subject=point.subject)
+    return parent
 
 
 def from_outline(text: str) -> Draft:

@@ -8,34 +8,29 @@ from functools import lru_cache
 from itertools import count
 
 from lessontag.curriculum.drafts import PROVISIONAL
-from lessontag.curriculum.tree import Curriculum, Point
+from lessontag.curriculum.tree import Curriculum, Point, bare_name
 from lessontag.language.analysis import analyse
 from lessontag.language.folding import fold
 
 _NUMERAL = re.compile(r"\d+|[ivx]+|[一二三四五六七八九十上下]")
 _MOST_COMPARED = 10_000  # pairs of names under one parent
-_NUMBERING = re.compile(
-    r"^(?:第[\d一二三四五六七八九十]+[章节课]|(?:chapter|unit|глава|§)?\s*\d+(?:\.\d+)*[.)、\s])\s*"
-)
 
 
 def settle_ids(before: Curriculum, after: Curriculum) -> Curriculum:
     """A point is the same if it has the same place and name, the same name elsewhere, or is plainly a renaming."""
     matching = _Matching(before, after)
     matching.pair(lambda tree, point: (*map(fold, tree.path(point)), fold(point.name)))
-    matching.pair(lambda tree, point: (*map(_bare, tree.path(point)), _bare(point.name)))
-    matching.pair(lambda _, point: _bare(point.name))
+    matching.pair(lambda tree, point: (*map(bare_name, tree.path(point)), bare_name(point.name)))
+    matching.pair(lambda _, point: bare_name(point.name))
     matching.follow_children()
     matching.follow_parents()
     unused = (key for number in count(1) if (key := f"p{number}") not in before.by_id and key not in after.by_id)
     ids = {point.id: matching.same.get(point.id) or next(unused) for point in after.points}
-    points = (replace(p, id=ids[p.id], parent_id=p.parent_id and ids[p.parent_id]) for p in after.points)
+    points = (
+        replace(p, id=ids[p.id], parent_id=p.parent_id and ids[p.parent_id], requires=tuple(ids[r] for r in p.requires))
+        for p in after.points
+    )
     return replace(after, points=tuple(points))
-
-
-def _bare(name: str) -> str:
-    """A name without its number, which changes when a chapter is put in before it."""
-    return _NUMBERING.sub("", fold(name)) or name
 
 
 class _Matching:
@@ -65,7 +60,7 @@ class _Matching:
                 continue
             children = self._after.children.get(parent, [])
             earlier = self._before.children.get(parent and self.same[parent], [])
-            self._pair_among(earlier, children, lambda _, point: _bare(point.name))
+            self._pair_among(earlier, children, lambda _, point: bare_name(point.name))
             olds, news = [old for old in self._old(earlier) if not old.retired], self._new(children)
             if len(olds) * len(news) <= _MOST_COMPARED:
                 pairs = [(new.id, old.id) for old in olds for new in news if _is_renaming(old, new)]
@@ -101,8 +96,8 @@ class _Matching:
 
 def _is_renaming(old: Point, new: Point) -> bool:
     """Likeness is not enough: "Organic" and "Inorganic compounds", or "World War I" and "II", are different points."""
-    one, other = _bare(old.name), _bare(new.name)
-    if one in map(_bare, new.aliases) or other in map(_bare, old.aliases):
+    one, other = bare_name(old.name), bare_name(new.name)
+    if one in map(bare_name, new.aliases) or other in map(bare_name, old.aliases):
         return True
     shorter, longer = sorted((_terms(one), _terms(other)), key=len)
     if shorter and shorter == longer[: len(shorter)]:

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from lessontag.curriculum.columns import column_name, level_columns
 from lessontag.curriculum.drafts import Draft, from_outline, from_tables, has_parent_ids
+from lessontag.curriculum.requirements import with_requirements
 from lessontag.curriculum.tree import Curriculum, Point
 from lessontag.errors import InvalidError
 from lessontag.reading.decoding import decode
@@ -31,7 +32,8 @@ def read_curriculum(data: bytes, name: str, encoding: str | None = None, filenam
         )
     if not 0 < len(draft.points) <= MOST_POINTS:
         raise InvalidError(f"A curriculum has from 1 to {MOST_POINTS:,} points; this one has {len(draft.points):,}.")
-    return Curriculum(name, tuple(_inherit(point, draft) for point in draft.points.values()))
+    tree = Curriculum(name, tuple(_inherit(point, draft) for point in draft.points.values()))
+    return with_requirements(tree, draft.required)
 
 
 def _is_header(columns: list[str]) -> bool:

@@ -1,11 +1,23 @@
 """A curriculum and its points."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from lessontag.ages import AgeRange
 from lessontag.language.analysis import analyse
+from lessontag.language.folding import fold
+
+_NUMBERING = re.compile(
+    r"^(?:第[\d一二三四五六七八九十]+[章节课]|(?:chapter|unit|глава|§)?\s*\d+(?:\.\d+)*[.)、\s])\s*"
+)
+
+
+def bare_name(name: str) -> str:
+    """A name without its number, which changes when a chapter is put in before it."""
+    return _NUMBERING.sub("", fold(name)) or name
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,8 @@ class Point:
     ages: AgeRange | None = None
     retired: bool = False
     """Left out of a later import: never offered again, but labels keep its name."""
+    requires: tuple[str, ...] = ()
+    """The ids of the points that are to be learnt first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +80,14 @@ class Curriculum:
         for member in found:
             found.extend(self.children.get(member.id, ()))
         return found
+
+    def walk(self, top: Point | None = None) -> Iterator[Point]:
+        """The points that are not retired, each heading before what it holds."""
+        for point in [top] if top else self.children.get(None, ()):
+            if not point.retired:
+                yield point
+                for child in self.children.get(point.id, ()):
+                    yield from self.walk(child)
 
     def is_leaf(self, point: Point) -> bool:
         return all(child.retired for child in self.children.get(point.id, ()))

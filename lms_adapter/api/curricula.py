@@ -3,9 +3,9 @@
 from apiflask import APIBlueprint
 from pydantic import BaseModel
 
+from lessontag.catalogue.curricula import find_curriculum
 from lessontag.curriculum.shelf import Shelf
 from lessontag.curriculum.tree import Point
-from lessontag.errors import NotFoundError
 from lms_adapter.state import catalogue
 
 blueprint = APIBlueprint("curricula", __name__, url_prefix="/api/v1/curricula", tag="Curricula")
@@ -43,10 +43,8 @@ def find() -> CurriculumList:
 @blueprint.output(CurriculumPoints)
 def read(name: str) -> CurriculumPoints:
     """Read a curriculum's chapters, sections and points"""
-    shelf = _shelf()
-    if name not in shelf.names():
-        raise NotFoundError(f"There is no curriculum called '{name}'.")
-    return CurriculumPoints(name=name, points=[point for point in shelf.get(name).points if not point.retired])
+    points = find_curriculum(_shelf(), name).points
+    return CurriculumPoints(name=name, points=[point for point in points if not point.retired])
 
 
 def _shelf() -> Shelf:
