@@ -11,11 +11,18 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import delay, density, interfaces, tag, uploads
+from benchmarks import delay, density, graph, interfaces, tag, uploads
 from benchmarks.bench import Bench
 from benchmarks.report import hardware
 
-SECTIONS = {"tag": tag, "uploads": uploads, "delay": delay, "interfaces": interfaces, "density": density}
+SECTIONS = {
+    "tag": tag,
+    "uploads": uploads,
+    "delay": delay,
+    "interfaces": interfaces,
+    "density": density,
+    "graph": graph,
+}
 
 
 def parse_arguments():

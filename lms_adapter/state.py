@@ -1,9 +1,14 @@
-"""What a request can reach: the open catalogue, and the way to wake workers."""
+"""What a request can reach: the open catalogue, the tagger, and the way to wake workers."""
+
+from threading import Lock
 
 from flask import current_app
 
 from lessontag.catalogue.gathering import Gatherer
 from lessontag.catalogue.store import Catalogue
+from lessontag.tagging.tagger import Tagger
+
+_making_tagger = Lock()
 
 
 def catalogue() -> Catalogue:
@@ -14,6 +19,15 @@ def catalogue() -> Catalogue:
 def gatherer() -> Gatherer:
     found: Gatherer = current_app.extensions["gatherer"]
     return found
+
+
+def tagger() -> Tagger:
+    """One for all of a process's threads, made when a request first needs it."""
+    with _making_tagger:
+        if "tagger" not in current_app.extensions:
+            current_app.extensions["tagger"] = Tagger()
+        found: Tagger = current_app.extensions["tagger"]
+        return found
 
 
 def wake(queue: str) -> None:
