@@ -60,5 +60,5 @@ def _whole(graph: Graph) -> Iterator[str]:
 def _relations(found: Neighbourhood) -> Iterator[str]:
     yield f"{' > '.join((*found.path, found.point.name))} ({found.point.id})\nResources: {found.point.count:,}"
     for row in found.relations:
-        notes = [f"{row.count:,} in common"] * bool(row.count) + ["inferred"] * row.inferred
+        notes = ([f"{row.count:,} in common"] if row.count else []) + ["inferred"] * row.inferred
         yield f"  {row.relation:13}{row.name}" + f" ({', '.join(notes)})" * bool(notes)

@@ -53,6 +53,11 @@ def test_an_exam_names_its_questions_by_api_and_by_command(bank, school, address
     printed = lessontag(env, "coverage", "motion", "--resource", paper).stdout
     assert "    Speed: 2 (questions 1, 2)\n" in printed
     assert f"  Echoes: missed\n    try #{lesson} Bats\n" in printed
+    assert (
+        "  part of      Moving\n  depends on   Distance (1 in common)\n"
+        in lessontag(env, "graph", "motion", "--point", "rapidity").stdout
+    )
+    assert "      2      Speed\n" in lessontag(env, "graph", "motion").stdout
     done = lessontag(env, "graph", "motion", "--json", "--neo4j", tmp_path / "out")
     assert json.loads(done.stdout) == bank.get("graph")
     assert "motion:speed,motion,speed,Speed,2,Point\n" in (tmp_path / "out/nodes.csv").read_text()

@@ -26,9 +26,10 @@ from lessontag.tagging.tagger import Tagger
 MOST_CHARACTERS = 10_000
 _COMPARED = 100
 _POINTS_FOLLOWED, _HOLDERS_OF_A_POINT = 12, 300
-_POINTS_WEIGHT = 0.35
+_POINTS_WEIGHT = 0.25
+_MOST_UNLESS_IDENTICAL = 0.99  # numbers are not compared, so two variants of a question can share everything else
 # With no point in common, it takes this many words and this share of their weight.
-_LEAST_WORDS, _LEAST_SHARE = 2, 0.25
+_LEAST_WORDS, _LEAST_SHARE = 2, 0.15
 _WORDS_SHOWN = 6
 
 
@@ -150,9 +151,9 @@ class _Comparison:
             return None
         # A long text holds many words by chance.
         share *= min(1, self._own.length / max(other.length, 1)) ** 0.25
-        score = 1 if identical else self._score(share, len(points) / (len(self._own.points | other.points) or 1))
+        score = self._score(share, len(points) / (len(self._own.points | other.points) or 1))
         words = [self._analysis.spelling(term) for term in shared[:_WORDS_SHOWN]]
-        return Likeness(round(score, 3), identical, sorted(points), words)
+        return Likeness(1 if identical else round(score * _MOST_UNLESS_IDENTICAL, 3), identical, sorted(points), words)
 
     def _share(self, terms: Collection[str]) -> float:
         return sum(map(self._telling.weights.__getitem__, terms)) / (self._total or 1)

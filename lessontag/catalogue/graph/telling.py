@@ -11,7 +11,7 @@ from lessontag.catalogue.fulltext import index_of
 from lessontag.catalogue.tables import resources
 from lessontag.language.analysis import Analysis
 from lessontag.language.query import QueryWord
-from lessontag.language.terms import FUNCTION_WORDS, UNSPACED
+from lessontag.language.terms import FUNCTION_WORDS
 
 _MOST_TERMS = 24
 _MOST_HOLDERS = 200
@@ -64,4 +64,4 @@ def _holders(connection: Connection, among: Select[int], terms: Sequence[str]) -
 
 
 def _has_content(word: str) -> bool:
-    return word.isalpha() and len(word) > (1 if UNSPACED.match(word) else 2) and word not in FUNCTION_WORDS
+    return word.isalpha() and len(word) > 1 and word not in FUNCTION_WORDS
