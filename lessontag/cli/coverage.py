@@ -40,7 +40,7 @@ def _lines(report: Coverage) -> Iterator[str]:
         if line.kind != "point":
             yield f"{indent}{line.name}: {line.covered} of {line.total}"
             continue
-        questions = ", ".join(question.part or f"#{question.id}" for question in line.questions)
+        questions = ", ".join(question.number or f"#{question.id}" for question in line.questions)
         yield f"{indent}{line.name}: {line.count or 'missed'}" + f" (questions {questions})" * bool(questions)
         yield from (f"{indent}  try #{filler.id} {filler.title}" for filler in line.fillers or ())
     if report.points_outside_age:

@@ -27,7 +27,7 @@ class Bank:
         key = self.school.add(text, **fields)
         rows = [LabelRow("point", p if ":" in p else f"motion:{p}", status, 0.9) for p in points.split()]
         rows += [LabelRow("age", age, "applied", 0.9)] if age else []
-        place = {"parent_id": paper[0], "part": str(paper[1]), "position": paper[1]} if paper else {}
+        place = {"parent_id": paper[0], "number": str(paper[1]), "position": paper[1]} if paper else {}
         values = {"kind": "question" if paper else kind, **place, **search_columns(rows)}
         with self.school.catalogue.database.writing() as connection:
             store_rows(connection, {key: rows})

@@ -43,7 +43,7 @@ def test_an_exam_names_its_questions_by_api_and_by_command(bank, school, address
         bank.add(points, paper=(paper, number), course="8a")
     lesson = bank.add("echo", title="Bats")
     report = bank.get("coverage", resource=paper)
-    questions = {line["id"]: [q["part"] for q in line["questions"]] for line in report["nodes"] if line["count"]}
+    questions = {line["id"]: [q["number"] for q in line["questions"]] for line in report["nodes"] if line["count"]}
     assert questions == {"mech": ["1", "2"], "move": ["1", "2"], "dist": ["2"], "speed": ["1", "2"]}
     assert (report["resources"], summary(report)["mech"], fillers(report)) == (3, (2, 2, 4), {"echo": [lesson]})
     assert summary(bank.get("coverage", resource=lesson, chapter="Waves")) == {"waves": (1, 1, 1), "echo": (1, 1, 1)}
@@ -61,3 +61,17 @@ def test_an_exam_names_its_questions_by_api_and_by_command(bank, school, address
     done = lessontag(env, "graph", "motion", "--json", "--neo4j", tmp_path / "out")
     assert json.loads(done.stdout) == bank.get("graph")
     assert "motion:speed,motion,speed,Speed,2,Point\n" in (tmp_path / "out/nodes.csv").read_text()
+
+
+def test_an_uploaded_paper_is_reported_by_its_own_questions(bank, school):
+    text = (
+        "Physics test\n1. A car goes 90 km in two hours. What is its average speed?\n"
+        "2. Why are echoes heard in a cave?\n3. Why are there no echoes in an open field?"
+    )
+    paper = school.admin.add_file(text.encode(), "test.txt", curriculum="motion", split="true")
+    school.work()
+    questions = {line["id"]: line["questions"] for line in bank.get("coverage", resource=paper)["nodes"]}
+    for question in questions["echo"]:
+        assert "echoes" in school.admin.send("GET", f"/{question['id']}/file").text
+    assert [question["number"] for question in questions["echo"]] == ["2", "3"]
+    assert bank.counts()["echo"] == 2

@@ -37,8 +37,8 @@ class Mention:
 @dataclass(frozen=True)
 class Question:
     id: int
-    part: str | None
-    """What names it within its paper."""
+    number: str | None
+    """As its paper writes it."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def coverage(
         course_ages = AgeRange(course.age_min, course.age_max) if course and course.age_min is not None else None
         ages = None if age == "all" else parse_range(age) if age else course_ages
 
-        query = select(*resources.c["id", "points", "kind", "part"]).where(inside, *countable(actor))
+        query = select(*resources.c["id", "points", "kind", "number"]).where(inside, *countable(actor))
         rows = connection.execute(query.order_by(*resources.c["parent_id", "position", "id"])).all()
         tally = Tally(tree, [row.points or "" for row in rows])
         shown = scope.points(tree)
@@ -159,7 +159,7 @@ def _fillers(connection: Connection, gaps: list[str], wanted: Sequence[ColumnEle
 
 def _questions(tally: Tally, rows: Sequence[Any]) -> dict[str, list[Question]]:
     return {
-        key: [Question(rows[place].id, rows[place].part) for place in places if rows[place].kind == "question"]
+        key: [Question(rows[place].id, rows[place].number) for place in places if rows[place].kind == "question"]
         for key, places in tally.holders().items()
     }
 
