@@ -22,11 +22,11 @@ def gatherer() -> Gatherer:
 
 
 def tagger() -> Tagger:
-    """One for all of a process's threads, made when a request first needs it."""
-    with _making_tagger:
-        if "tagger" not in current_app.extensions:
-            current_app.extensions["tagger"] = Tagger()
-        found: Tagger = current_app.extensions["tagger"]
+    """With the live models. One for all of a process's threads, made when a request first needs it."""
+    with catalogue().database.reading() as connection, _making_tagger:
+        version, found = catalogue().models(connection), current_app.extensions.get("tagger")
+        if not isinstance(found, Tagger) or found.models is not version:
+            found = current_app.extensions["tagger"] = Tagger(version)
         return found
 
 

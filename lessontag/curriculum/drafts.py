@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from lessontag.curriculum.columns import level_columns, listed, with_details
+from lessontag.curriculum.lookup import key_of
 from lessontag.curriculum.tree import Point
 from lessontag.errors import InvalidError
 from lessontag.reading.document import tidy
@@ -27,6 +28,7 @@ class Draft:
     required: dict[tuple[str, str], str] = field(default_factory=dict)
     """Where a point (by id) is said to require another (as the file names it)."""
     _by_name: dict[tuple[str | None, str], str] = field(default_factory=dict)
+    _headings: dict[tuple[str | None, str], str] = field(default_factory=dict)
 
     def add(self, point: Point, place: str) -> None:
         if len(point.id) > _LONGEST_ID:
@@ -41,7 +43,13 @@ class Draft:
         if known is None or point_id not in (None, known):
             known = self._by_name[parent_id, name] = point_id or f"{PROVISIONAL}{len(self.points)}"
             self.add(Point(known, parent_id, name), place)
+        self._headings.setdefault((parent_id, key_of(name)), known)
         return known
+
+    def heading(self, parent_id: str | None, name: str, place: str) -> str:
+        """A heading is typed again in each row, and not always alike. Two points can differ by case alone: Co, CO."""
+        known = self._by_name.get((parent_id, name)) or self._headings.get((parent_id, key_of(name)))
+        return known or self.under(parent_id, name, place)
 
 
 def has_parent_ids(columns: Sequence[str]) -> bool:
@@ -82,7 +90,10 @@ def _add_by_levels(draft: Draft, row: Row, place: str, levels: list[str], above:
     parent = None
     for depth, name in enumerate(names[: deepest + 1]):
         if name:
-            found = draft.under(parent, name, place, (row.cells.get("id") or None) if depth == deepest else None)
+            if depth < deepest:
+                found = draft.heading(parent, name, place)
+            else:
+                found = draft.under(parent, name, place, row.cells.get("id") or None)
             if found != above[depth]:
                 above[depth:] = [found] + [None] * (len(levels) - depth - 1)
         parent = above[depth] or parent

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from lessontag.curriculum.tree import Curriculum, Point
+from lessontag.curriculum.tree import Curriculum
 from lessontag.errors import InvalidError
 from lessontag.reading.sheets import SHEETS, write_sheet
 
-_HEADER = ("id", "parent_id", "name", "aliases", "terms", "subject", "age_min", "age_max")
+_HEADER = ("id", "parent_id", "name", "aliases", "terms", "subject", "age_min", "age_max", "requires")
 _EXTENSIONS = (*SHEETS, ".txt", ".md")
 
 
@@ -19,20 +19,13 @@ def export_curriculum(curriculum: Curriculum, filename: str) -> bytes:
     return write_sheet(_rows(curriculum), extension) if extension in SHEETS else _outline(curriculum)
 
 
-def _in_order(curriculum: Curriculum, parent_id: str | None = None, depth: int = 0) -> Iterator[tuple[int, Point]]:
-    for point in curriculum.children.get(parent_id, ()):
-        if not point.retired:
-            yield depth, point
-            yield from _in_order(curriculum, point.id, depth + 1)
-
-
 def _rows(curriculum: Curriculum) -> Iterator[tuple[object, ...]]:
     yield _HEADER
-    for _, p in _in_order(curriculum):
+    for p in curriculum.walk():
         ages = (p.ages.min, p.ages.max) if p.ages else (None, None)
-        yield p.id, p.parent_id, p.name, "|".join(p.aliases), "|".join(p.terms), p.subject, *ages
+        yield p.id, p.parent_id, p.name, "|".join(p.aliases), "|".join(p.terms), p.subject, *ages, "|".join(p.requires)
 
 
 def _outline(curriculum: Curriculum) -> bytes:
-    lines = (f"{'  ' * depth}- {' | '.join((point.name, *point.aliases))}\n" for depth, point in _in_order(curriculum))
+    lines = (f"{'  ' * len(curriculum.path(p))}- {' | '.join((p.name, *p.aliases))}\n" for p in curriculum.walk())
     return "".join(lines).encode()

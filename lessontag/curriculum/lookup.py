@@ -1,65 +1,121 @@
-"""The point that a person means by an id, a name, a path or an alias."""
+"""The point that a person means by an id, a name, an alias or a path."""
 
+import re
 from collections import defaultdict
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import pairwise
 
-from lessontag.curriculum.tree import Curriculum, Point, bare_name
+from lessontag.curriculum.tree import Curriculum, Point
 from lessontag.errors import InvalidError, NotFoundError
 from lessontag.language.folding import fold
 
-_OFFERED = 5
-_LONGEST = 200
+SEPARATOR = re.compile("([;；,，、|｜\n])")
+_STEP = re.compile(r"[-–—/>→›»]+")
+_MOST_STEPS = 50
+_OFFERED, _LONGEST = 5, 200
+# A space counts only between digits: 1.1 2D shapes is not 1.12.
+_SPACE = re.compile(r"(?<!\d)[\s_]+|[\s_]+(?!\d)")
+_MARKS = str.maketrans("、。–—", ",.--", "\"'«“”‘’")
+_NUMBER = re.compile(
+    r"\s*(?:§\s*|(?:chapter|unit|section|глава|раздел|тема)\s*)?(\d+(?:\.\d+)*)(?:[.:)、]\s*|\s+|(?=[\u4e00-\u9fff]))(?=\D)"
+    r"|\s*第[\d一二三四五六七八九十]+(?:[章节课]|单元)\s*",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=65536)
+def key_of(name: str) -> str:
+    """One spelling for any case, width, script and spacing."""
+    return _SPACE.sub("", fold(re.sub("«([^»]*)»", r"\1", name))).translate(_MARKS).strip(".")
+
+
+class Lookup:
+    def __init__(self, curriculum: Curriculum) -> None:
+        self.curriculum = curriculum
+        self.points = [point for point in curriculum.points if not point.retired]
+        ids, names, aliases, unnumbered = self._tiers = [defaultdict[str, list[Point]](list) for _ in range(4)]
+        for point in self.points:
+            ids[key_of(point.id)].append(point)
+            names[key_of(point.name)].append(point)
+            for key in set(map(key_of, point.aliases)):
+                aliases[key].append(point)
+            if number := _NUMBER.match(point.name):
+                for key in {key_of(point.name[number.end() :]), number[1] or ""} - {""}:
+                    unnumbered[key].append(point)
+        self.joints = {
+            (left[-1:], right[:1])
+            for tier in self._tiers
+            for key in tier
+            for left, right in pairwise(piece.strip(".") for piece in SEPARATOR.split(key)[::2] if piece)
+        }
+        """The characters on each side of a separator that is part of a name."""
+        self.most_pieces = 1 + max((len(SEPARATOR.findall(self.path(point))) for point in self.points), default=0)
+        self.most_pieces += max((len(SEPARATOR.findall(key)) for key in (*ids, *aliases)), default=0)
+
+    def path(self, point: Point) -> str:
+        return " > ".join((*self.curriculum.path(point), point.name))
+
+    def find(self, name: str, *, widest: bool = False) -> list[Point]:
+        """More than one means that it is ambiguous. Of a heading and its namesake below, one is given."""
+        if (point := self.curriculum.by_id.get(name)) and not point.retired:
+            return [point]
+        found = self._along(key_of(name), {})
+        if not found and (number := _NUMBER.match(name)):
+            found = self._named(key_of(name[number.end() :]))
+        if len(found) < 2:
+            return found
+        if widest:
+            ids = {point.id for point in found}
+            return [point for point in found if not self.is_under(point, ids)]
+        above = {ancestor.id for point in found for ancestor in self.curriculum.ancestors(point)}
+        return [point for point in found if point.id not in above]
+
+    def near(self, name: str) -> list[Point]:
+        """Those with a name or an alias that is spelt much like this one, or that holds it."""
+        key, keys = key_of(name[:_LONGEST]), [key for tier in self._tiers[1:] for key in tier]
+        holding = sorted((each for each in keys if key and key in each), key=len)
+        close, fair = (get_close_matches(key, keys, _OFFERED, cutoff) for cutoff in (0.75, 0.55))
+        points = (point for each in (*close, *holding, *fair) for point in self._named(each))
+        return list({point.name: point for point in points}.values())[:_OFFERED]
+
+    def is_under(self, point: Point, ids: set[str]) -> bool:
+        return any(ancestor.id in ids for ancestor in self.curriculum.ancestors(point))
+
+    def _named(self, key: str) -> list[Point]:
+        return next((tier[key] for tier in self._tiers if key in tier), [])
+
+    def _along(self, key: str, known: dict[str, list[Point]]) -> list[Point]:
+        """A path may skip levels. A name may hold a step's mark (TCP/IP), so each mark is tried as the last step."""
+        if key not in known:
+            known[key] = self._named(key)
+            steps = [] if known[key] else list(_STEP.finditer(key))
+            for step in steps if len(steps) <= _MOST_STEPS else ():
+                if not (last := self._named(key[step.end() :].strip("."))):
+                    continue
+                above = {point.id for point in self._along(key[: step.start()].strip("."), known)}
+                if found := [point for point in last if self.is_under(point, above) or point.id in above]:
+                    next_down = {point.id for point in found if point.parent_id in above}
+                    known[key] = [p for p in found if p.id in next_down or self.is_under(p, next_down)] or found
+                    break
+                # A heading that the curriculum does not have, such as a textbook's title, contradicts nothing.
+                if not above and step[0][-1] in ">→›" and not SEPARATOR.search(key, 0, step.start()):
+                    known[key] = last
+                    break
+        return known[key]
+
+
+_lookup_of = lru_cache(maxsize=16)(Lookup)
 
 
 def find_point(curriculum: Curriculum, text: str) -> Point:
-    """An id wins over a name, and a name over an alias. `Chapter > Name` tells namesakes apart."""
-    for key in (text, text.removeprefix(f"{curriculum.name}:")):
-        if (point := curriculum.by_id.get(key)) and not point.retired:
-            return point
-    *above, last = text.split(">")
-    found = _called(curriculum, text) or [p for p in _called(curriculum, last) if _is_under(curriculum, p, above)]
+    """The one point that is meant, or an error that offers those that might be."""
+    lookup = _lookup_of(curriculum)
+    found = lookup.find(text, widest=True) or lookup.find(text.removeprefix(f"{curriculum.name}:"), widest=True)
     if not found:
-        near = ", ".join(f"'{point.name}'" for point in near_points(curriculum, text))
+        near = ", ".join(f"'{point.name}'" for point in lookup.near(text))
         raise NotFoundError(f"'{text}' is not a point of '{curriculum.name}'." + f" Did you mean {near}?" * bool(near))
-    # A heading stands for the namesake that it holds, unless a path says otherwise.
-    ids = {point.id for point in found}
-    found = [point for point in found if not any(each.id in ids for each in curriculum.ancestors(point))]
     if len(found) > 1:
-        paths = ", ".join(f"'{' > '.join((*curriculum.path(point), point.name))}'" for point in found[:_OFFERED])
+        paths = ", ".join(f"'{lookup.path(point)}'" for point in found[:_OFFERED])
         raise InvalidError(f"'{text}' names {len(found)} points. Give an id, or a path: {paths}.")
     return found[0]
-
-
-def near_points(curriculum: Curriculum, text: str) -> list[Point]:
-    """Those with a name or an alias that is spelt much like the text, or that holds it."""
-    key, named = _key(text)[:_LONGEST], _names(curriculum)
-    holding = sorted((name for name in named if key and key in name), key=len)
-    names = [*get_close_matches(key, named, _OFFERED, 0.75), *holding, *get_close_matches(key, named, _OFFERED, 0.55)]
-    return list({point.name: point for name in names for _, point in named[name]}.values())[:_OFFERED]
-
-
-def _called(curriculum: Curriculum, text: str) -> list[Point]:
-    found = _names(curriculum).get(_key(text), [])
-    best = min((rank for rank, _ in found), default=0)
-    return [point for rank, point in found if rank == best]
-
-
-def _is_under(curriculum: Curriculum, point: Point, headings: list[str]) -> bool:
-    path = iter(curriculum.ancestors(point))
-    return all(any(_key(name) in (_key(p.name), _key(bare_name(p.name))) for p in path) for name in headings)
-
-
-@lru_cache(maxsize=16)
-def _names(curriculum: Curriculum) -> dict[str, list[tuple[int, Point]]]:
-    named = defaultdict(list)
-    for point in curriculum.walk():
-        forms = ((point.name,), (bare_name(point.name),), point.aliases)
-        for rank, names in enumerate(forms):
-            for key in dict.fromkeys(map(_key, names)):
-                named[key].append((rank, point))
-    return dict(named)
-
-
-def _key(name: str) -> str:
-    return " ".join(fold(name).split())

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lessontag.catalogue.curricula import load_shelf
+from lessontag.curriculum.exporting import export_curriculum
 from lessontag.curriculum.importing import read_curriculum
 from lessontag.curriculum.lookup import find_point
 from lessontag.errors import InvalidError
@@ -61,3 +62,9 @@ def test_requirements_follow_points_through_an_import_without_ids(school):
     tree = school.do(load_shelf).get("c")
     assert required(tree) == {"Speed": ["Distance", "Time"]}
     assert tree.by_id[before.id].requires[:1] == before.requires
+
+
+def test_requirements_survive_an_export():
+    first = read_curriculum(b"Chapter,Point,Requires\nMotion,Speed,\nMotion,Acceleration,Speed\n", "own")
+    again = read_curriculum(export_curriculum(first, "own.csv"), "own")
+    assert [again.by_id[key].name for key in find_point(again, "Acceleration").requires] == ["Speed"]

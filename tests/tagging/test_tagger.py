@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -118,8 +117,7 @@ def test_evidence_comes_from_contributions_that_add_up_to_the_scores():
     assert models.age.contributions(found, guess).sum() == pytest.approx(through_words, abs=1e-3)
 
     subject = models.subject.guess(vectors)
-    strength = np.exp(subject.signs[-1])
-    assert subject.contributions.sum() / strength + models.subject.bias[0] == pytest.approx(subject.signs[2], abs=1e-3)
+    assert subject.contributions.sum() + models.subject.bias[0] == pytest.approx(subject.signs[2], abs=1e-3)
 
 
 def test_a_school_s_curriculum_replaces_the_built_in_one_for_its_subject_only(tag):

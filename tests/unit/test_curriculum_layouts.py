@@ -199,3 +199,12 @@ def test_numbering_gives_the_levels_and_markdown_marks_are_not_names():
 def test_a_teacher_s_plan_with_ages_as_typed(ages):
     curriculum, _ = imported(f"№;Раздел;Тема урока;Часы;Возраст\n1;Механика;Скорость;2;{ages}", "a.csv")
     assert (curriculum.points[1].name, curriculum.points[1].ages) == ("Скорость", AgeRange(13, 14))
+
+
+def test_a_heading_typed_in_another_case_is_the_same_heading_but_a_point_is_not():
+    table = "Chapter,Point\nCarbon group,CO\nCARBON GROUP,Co\nＣａｒｂｏｎ  group,Si\n"
+    curriculum = read_curriculum(table.encode(), "own")
+    assert [(*curriculum.path(point), point.name) for point in curriculum.walk()] == [
+        ("Carbon group",),
+        *(("Carbon group", name) for name in ("CO", "Co", "Si")),
+    ]

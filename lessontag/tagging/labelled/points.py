@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Literal
 
+from lessontag.curriculum.lookup import SEPARATOR, Lookup, key_of
 from lessontag.curriculum.national import built_in_for
 from lessontag.curriculum.shelf import Shelf
 from lessontag.curriculum.subjects import SUBJECTS
 from lessontag.curriculum.tree import Point
-from lessontag.tagging.labelled.lookup import SEPARATOR, Lookup, key_of
 from lessontag.tagging.labelled.rows import language_of
 from lessontag.tagging.records import Record
 

@@ -1,20 +1,19 @@
 """Training, labelling, saving and loading each method."""
 
-import json
 import random
 import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from lessontag.curriculum.shelf import Shelf
 from lessontag.curriculum.tree import Curriculum, Point
 from lessontag.errors import InvalidError, UnavailableError
 from lessontag.language.analysis import analyse
-from lessontag.tagging.methods import METHODS, load_method, save_method, storing, svm, train_method
+from lessontag.tagging.archive import FORMAT, save_archive
+from lessontag.tagging.methods import METHODS, load_method, save_method, svm, train_method
 from lessontag.tagging.records import Record
 
 # For each language: two topics' words, then words that both use.
@@ -98,9 +97,9 @@ def test_files_that_cannot_be_loaded(tmp_path):
     save_method(train_method("knn", TEST, None), path)
     for damaged in (path.read_bytes()[:-200], b"", b"hello"):
         path.write_bytes(damaged)
-        with pytest.raises(InvalidError, match="damaged"):
+        with pytest.raises(UnavailableError, match="cannot be read"):
             load_method(path)
-    np.savez(path, header=np.frombuffer(json.dumps({"format": storing.FORMAT + 1}).encode(), np.uint8))
+    save_archive(path, {"format": FORMAT + 1}, {})
     with pytest.raises(UnavailableError, match="newer release"):
         load_method(path)
 
