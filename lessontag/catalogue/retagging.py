@@ -22,15 +22,19 @@ class Retagging:
 def start_retagging(connection: Connection) -> Retagging:
     """Resources stay searchable under their old labels meanwhile. A paper's questions are tagged with it."""
     enqueue_all(connection, (resources.c.status == "tagged") & (resources.c.kind != "question"), Priority.RETAG)
+    now = time.time()
     connection.execute(delete(retaggings))
-    connection.execute(insert(retaggings).values(total=_waiting(connection), started_at=time.time()))
+    connection.execute(insert(retaggings).values(total=_waiting(connection, now), started_at=now))
     return retagging(connection)
 
 
 def retagging(connection: Connection) -> Retagging:
-    total = connection.scalar(select(func.max(retaggings.c.total))) or 0
-    return Retagging(total, max(total - _waiting(connection), 0))
+    """It counts those that were already waiting for their first labels, but not later uploads."""
+    last = connection.execute(select(retaggings)).first()
+    if last is None:
+        return Retagging(0, 0)
+    return Retagging(last.total, max(last.total - _waiting(connection, last.started_at), 0))
 
 
-def _waiting(connection: Connection) -> int:
-    return connection.scalar(select(func.count()).where(jobs.c.priority == int(Priority.RETAG))) or 0
+def _waiting(connection: Connection, since: float) -> int:
+    return connection.scalar(select(func.count()).where(jobs.c.queued_at <= since)) or 0

@@ -15,6 +15,7 @@ from lessontag.tagging.labels import AgeLabel, Labels, Status, SubjectLabel
 from lessontag.tagging.methods import Method
 from lessontag.tagging.modelfile import Models
 from lessontag.tagging.points.finding import Finder, Query
+from lessontag.tagging.subject.characters import characters
 from lessontag.tagging.version import Version
 
 APPLY_FROM = 0.85
@@ -103,7 +104,7 @@ def subjects_and_ages(
 
 
 def _subject_label(models: Models, analysis: Analysis, vectors: Sequence[Vector]) -> tuple[SubjectLabel, bool]:
-    guess = models.subject.guess(vectors)
+    guess = models.subject.guess(vectors, None if models.subject.by_character is None else characters(analysis.folded))
     subject, confidence = guess.subject, models.subject.confidence(guess)
     is_understood = max(vector.known for vector in vectors) >= _LEAST_KNOWN
     teaches = guess.teaches and is_understood and len(analysis.counts) >= _LEAST_WORDS

@@ -21,12 +21,13 @@ from lessontag.tagging.learning.example import Taught
 from lessontag.tagging.learning.nudging import fit_nudge
 from lessontag.tagging.modelfile import Models, shipped
 from lessontag.tagging.points.sparse import unit_rows
+from lessontag.tagging.subject.characters import character_idf, character_vector, characters
 from lessontag.tagging.subject.model import NOTHING, SubjectModel
 
 # From a subject's score to a logit. The shipped scores count for less as the school's labels grow.
 _SHARPNESS_WITH_FEW, _SHARPNESS = 4.0, 1.3
 _FREEDOM = 50.0
-_FOCUSED = 0.4  # how far the nudge works through the focused words, beside all words
+_FOCUSED, _CHARACTERS = 0.4, 0.8  # how far the nudge works through the focused words and characters, beside all words
 # Written passages are rehearsed so that the rest is not forgotten, and give way as the school's labels grow.
 _REHEARSAL_EACH, _REHEARSAL_LABELS = 0.3, 200
 _MOST_NEW_WORDS = 60_000
@@ -40,15 +41,16 @@ class Seen:
     taught: Taught
     names: tuple[str, ...]
     counts: Array
+    characters: Array
     style: list[float]
 
     @classmethod
     def of(cls, taught: Taught, analysis: Analysis, language: str) -> Seen:
         parts = shipped(language).vocabulary.counting.parts(analysis)
         counts = parts[len(parts) // 2]  # one part, so that a book weighs as one label
-        return cls(
-            taught, tuple(counts), np.fromiter(counts.values(), np.float32), style(analysis) if taught.has_age else []
-        )
+        written = characters(analysis.folded if language == "zh" else "")
+        values = np.fromiter(counts.values(), np.float32)
+        return cls(taught, tuple(counts), values, written, style(analysis) if taught.has_age else [])
 
 
 @dataclass(frozen=True)
@@ -118,14 +120,18 @@ def _adapt_subject(model: SubjectModel, rows: _Rows) -> SubjectModel:
     sharpness = _SHARPNESS + (_SHARPNESS_WITH_FEW - _SHARPNESS) * _REHEARSAL_LABELS / (_REHEARSAL_LABELS + rows.own)
     scores = sharpness * (focused @ model.weights + model.bias)
     allowed = np.array([[seen.taught.allows_subject(name) for name in classes] for seen in rows.seen])
-    features = hstack([words, _FOCUSED * focused], "csr", np.float32)
+    idf = character_idf([seen.characters for seen in rows.seen])
+    written = as_matrix([character_vector(seen.characters, idf) for seen in rows.seen], len(idf))
+    features = hstack([words, _FOCUSED * focused, _CHARACTERS * written], "csr", np.float32)
 
     def fit(weights: Array) -> SubjectModel:
-        plain, through_focus = np.split(fit_nudge(features, scores, allowed, weights, _FREEDOM) / sharpness, 2)
-        return replace(model, weights=model.weights + _FOCUSED * through_focus, nudge=plain)
+        nudge = fit_nudge(features, scores, allowed, weights, _FREEDOM) / sharpness
+        plain, through_focus, by_character = np.split(nudge, [len(model.focus), 2 * len(model.focus)])
+        found = replace(model, weights=model.weights + _FOCUSED * through_focus, nudge=plain)
+        return replace(found, by_character=_CHARACTERS * by_character, character_idf=idf) if written.nnz else found
 
     def judge(trial: SubjectModel, row: int) -> tuple[Sequence[float], bool]:
-        guess = trial.guess([rows.vectors[row]])
+        guess = trial.guess([rows.vectors[row]], rows.seen[row].characters)
         return guess.signs, bool(allowed[row, classes.index(guess.subject)])
 
     sure = [row for row in range(rows.own) if rows.seen[row].taught.record.subject]

@@ -39,12 +39,17 @@ def built_in_tally(version: Version, shelf: Shelf) -> Tally:
 
 
 def split(taught: Sequence[Taught]) -> tuple[list[Taught], list[Taught]]:
-    """What to train on, and a fifth to hold out. Copies of a text fall on one side, the same side each time."""
+    """What to train on, and a fifth to hold out."""
     every = max(5, len(taught) // _MOST_HELD_OUT)
-    held = [zlib.crc32(each.record.text.encode()) % every == 0 for each in taught]
-    return [each for each, out in zip(taught, held, strict=True) if not out], [
-        each for each, out in zip(taught, held, strict=True) if out
-    ]
+    sides: tuple[list[Taught], list[Taught]] = ([], [])
+    for each in taught:
+        sides[is_held_out(each.record.text, every)].append(each)
+    return sides
+
+
+def is_held_out(text: str, one_in: int) -> bool:
+    """Copies of a text fall on one side, the same side each time."""
+    return zlib.crc32(text.encode()) % one_in == 0
 
 
 def tally(version: Version, taught: Sequence[Taught], shelf: Shelf) -> Tally:

@@ -11,13 +11,14 @@ from scipy.sparse import csr_matrix
 
 from lessontag.language.analysis import Analysis
 from lessontag.tagging.features import Array
+from lessontag.tagging.points.stems import stem_terms
 
 # A key's top three bits give its kind. Each kind is scaled to its own share of a vector's squared length.
-_WORD, _PAIR, _SHORT_RUN, _LONG_RUN, _TOPIC = range(5)
-_SHARES = np.array([0.29, 0.12, 0.2, 0.2, 0.19])
+_WORD, _PAIR, _SHORT_RUN, _LONG_RUN, _STEM, _TOPIC = range(6)
+_SHARES = np.array([0.17, 0.07, 0.13, 0.13, 0.36, 0.14])
 _KIND_SHIFT = 29
 # What is kept of a long text, so that 100,000 examples fit in memory.
-_MOST_WORDS, _MOST_CHARACTERS = 500, 500
+_MOST_WORDS, _MOST_CHARACTERS, _MOST_OF_STEM = 500, 500, 60
 _NUMBER = re.compile(r"\d+")
 
 
@@ -38,7 +39,9 @@ def grams(analysis: Analysis, topics: tuple[Sequence[str], Array]) -> Grams:
     characters = np.frombuffer(opening.encode("utf-32-le"), np.uint32).astype(np.uint64)
     short, long = (1, 2) if analysis.language == "zh" else (4, 5)
     kinds = ((words, 1, _WORD), (words, 2, _PAIR), (characters, short, _SHORT_RUN), (characters, long, _LONG_RUN))
-    keys, counts = np.unique(np.concatenate([_runs(*kind) for kind in kinds]), return_counts=True)
+    stem = _hashes(stem_terms(analysis)[:_MOST_OF_STEM])
+    runs = [_runs(*kind) for kind in (*kinds, (stem, 1, _STEM), (stem, 2, _STEM))]
+    keys, counts = np.unique(np.concatenate(runs), return_counts=True)
     near, firsts = np.unique(_runs(_hashes(topics[0]), 1, _TOPIC), return_index=True)
     return Grams(
         np.concatenate([keys, near]), np.concatenate([1 + np.log(counts), topics[1][firsts]], dtype=np.float16)

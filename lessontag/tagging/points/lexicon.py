@@ -14,12 +14,14 @@ from lessontag.language.chinese import HAN
 from lessontag.language.terms import FUNCTION_WORDS
 from lessontag.tagging.features import Array, Vocabulary
 from lessontag.tagging.knowledge_base import Topic
+from lessontag.tagging.points.stems import stem_terms
 
 CHARACTER_MARK = "#"  # keeps a character apart from the word that it can be
 _CHARACTER = re.compile(f"[{HAN}]")
 # Inverse document frequencies for what the shipped vocabulary lacks.
 _UNKNOWN_IDF, _CHARACTER_IDF = 8.0, 3.6
 _NEAREST_TOPICS = 60
+_OPTION = 0.55  # what a word counts for that only a question's options have
 
 Weighed = Mapping[str, float]
 
@@ -45,7 +47,14 @@ class Lexicon:
             }
             return weights | {CHARACTER_MARK + each: _CHARACTER_IDF for each in _CHARACTER.findall("".join(counts))}
 
-        return [weighed(counts) for counts in self._vocabulary.counting.parts(analysis)]
+        parts, stem = list(map(weighed, self._vocabulary.counting.parts(analysis))), stem_terms(analysis)
+        if len(stem) == len(analysis.terms):
+            return parts
+        asked = f"{' '.join(stem)}|{''.join(stem)}"
+        return [
+            {name: value if name.lstrip(CHARACTER_MARK) in asked else _OPTION * value for name, value in part.items()}
+            for part in parts
+        ]
 
     def weigh_whole(self, text: str) -> Weighed:
         parts = self.weigh(analyse(text))

@@ -4,7 +4,7 @@ No signal belongs to one point, so one ranker serves points with no examples, a 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_matrix, diags
@@ -58,6 +58,7 @@ class Gatherer:
         self._confirmed = (memory.confirmed @ self._to_place).tocsr() if memory else none
         self._rejected = (memory.rejected @ self._to_place).tocsr() if memory else none
         self.examples = np.asarray(self._confirmed.sum(0), np.float32).ravel()
+        self._has_point = np.diff(self._confirmed.indptr) > 0
         self._together = (self._confirmed.T @ self._confirmed).tocsr()
 
     def gather(
@@ -77,6 +78,9 @@ class Gatherer:
                     named[row, place] = 0.5 if self.index.is_broad(place, each) else 1
 
         recall = self._recall(texts, words, left_out)
+        refusal = self._nearest(recall, self._rejected)
+        # An example with only rejections, or whose points are retired, must not suggest that some point fits.
+        recall = replace(recall, nearness=recall.nearness * self._has_point[recall.neighbours])
         own = self._confirmed[left_out[0]].toarray() if left_out else np.zeros((count, points), np.float32)
         examples = self.examples - own
         regression = recall.regression @ self._to_place
@@ -110,7 +114,7 @@ class Gatherer:
             self._name_size[None],
         ]
         of_the_text = [
-            recall.nearness[:, 0],
+            recall.nearness.max(1),
             recall.nearness[:, :5].mean(1),
             likely.sum(1),
             np.log1p([len(text.terms) for text in texts]),
@@ -122,7 +126,6 @@ class Gatherer:
         columns += [_lead(column) for column in columns[: len(compared)]]
         columns += [np.log1p(np.argsort(np.argsort(-columns[at], 1), 1)) for at in (0, 4)]
         columns += [np.broadcast_to(each[:, None], places.shape) for each in of_the_text]
-        refusal = self._nearest(recall, self._rejected)
         refused = (refusal > _ALIKE) & (refusal > nearest)
         return Candidates(
             places,

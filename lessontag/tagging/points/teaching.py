@@ -20,8 +20,8 @@ from lessontag.tagging.points.signals import FEW, Gatherer
 
 _FEW_THRESHOLDS = (0.35, 0.25)
 _MOST_ROWS = 6000  # texts that the ranker learns from
-_OWN_RANKER_FROM, _HALF_OWN_AT = 40, 150
-_NETWORKS, _UNITS, _ROWS_SEEN = 3, 40, 600_000
+_OWN_RANKER_FROM, _HALF_OWN_AT = 40, 100
+_NETWORKS, _UNITS, _ROWS_SEEN = 5, 40, 600_000
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def teach_points(
         uncount=not is_sparse,
     )
     foreign = strangers[: max(10, len(rows) // 25)]
-    share = len(rows) / (len(rows) + _HALF_OWN_AT)
+    share = len(rows) ** 2 / (len(rows) ** 2 + _HALF_OWN_AT**2)
     samples = [own, sample(gatherer, foreign.__getitem__, [()] * len(foreign))]
     signals = np.concatenate([each.signals[is_own[each.places]] for each in samples])
     right = np.concatenate([each.right[is_own[each.places]] for each in samples])
@@ -134,4 +134,4 @@ def _thresholds(own: Sample, merits: Array) -> tuple[float, float]:
         both = guesses + own.true_counts
         return float(4 * hits.sum() / both.sum() + (2 * hits / np.maximum(both, 1))[own.true_counts > 0].mean())
 
-    return max(product((0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5), (0.15, 0.25)), key=f1)
+    return max(product((0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2), (0.25, 0.15)), key=f1)

@@ -9,6 +9,7 @@ import numpy as np
 from lessontag.curriculum.subjects import SUBJECTS
 from lessontag.tagging.calibration import chance
 from lessontag.tagging.features import Array, Vector
+from lessontag.tagging.subject.characters import character_vector
 
 # Timetables, forms and minutes: papers that teach nothing.
 NOTHING = "none"
@@ -35,10 +36,13 @@ class SubjectModel:
     calibration: Array
     nudge: Array | None = None
     """What a school's labels add, over all of a text's words and not only the focused ones."""
+    by_character: Array | None = None
+    """The same, over its Chinese characters."""
+    character_idf: Array | None = None
     classes: tuple[str, ...] = CLASSES
     """`NOTHING` is last."""
 
-    def guess(self, vectors: Sequence[Vector]) -> SubjectGuess:
+    def guess(self, vectors: Sequence[Vector], characters: Array | None = None) -> SubjectGuess:
         focused = [vector.values * self.focus.take(vector.ids) for vector in vectors]
         # A part counts by how much it says about any subject, so front matter does not dilute a book.
         strength = sum(math.sqrt(values @ values) for values in focused) or 1e-3
@@ -48,7 +52,10 @@ class SubjectModel:
         terms = [parts]
         if self.nudge is not None:
             terms.append([(v.values / len(vectors), self.nudge.take(v.ids, axis=0)) for v in vectors])
-        scores: list[float] = (sum(values @ rows for term in terms for values, rows in term) + self.bias).tolist()
+        total = sum(values @ rows for term in terms for values, rows in term) + self.bias
+        if characters is not None and self.by_character is not None and self.character_idf is not None:
+            total += character_vector(characters, self.character_idf).values @ self.by_character[characters]
+        scores: list[float] = total.tolist()
         nothing = scores.pop()
         first, second = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)[:2]
         margin = scores[first] - max(scores[second], nothing)
