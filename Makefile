@@ -24,7 +24,7 @@ lint: .venv/dev.stamp
 models: .venv/run.stamp  ## Rebuild the shipped models
 	OPENBLAS_NUM_THREADS=1 $(BIN)/lessontag build-models $(CORPORA)/open
 
-bench: .venv/dev.stamp  ## Time Lessontag beside a plain pipeline
+bench: .venv/dev.stamp  ## Time Lessontag; ARGS="points curve methods training" runs the slow sections
 	@sh tests/install-servers.sh
 	$(BIN)/python -m benchmarks $(CORPORA) $(ARGS)
 

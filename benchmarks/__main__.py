@@ -1,4 +1,4 @@
-"""Time Lessontag beside a plain pipeline, and print Markdown tables."""
+"""Time Lessontag beside a plain pipeline, score it beside Annif, and print Markdown tables."""
 
 import argparse
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import delay, density, graph, interfaces, tag, uploads
+from benchmarks import curve, delay, density, graph, interfaces, methods, points, tag, training, uploads
 from benchmarks.bench import Bench
 from benchmarks.report import hardware
 
@@ -22,13 +22,21 @@ SECTIONS = {
     "interfaces": interfaces,
     "density": density,
     "graph": graph,
+    "points": points,
+    "curve": curve,
+    "methods": methods,
+    "training": training,
 }
+# These run only when named.
+SLOW = ("points", "curve", "methods", "training")
+NEEDS = {"points": ["points"], "curve": ["points"], "methods": ["points", "ten-subjects"]}
 
 
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder that holds open/ and check/")
-    parser.add_argument("sections", nargs="*", metavar="section", help=f"{', '.join(SECTIONS)}; all by default")
+    choices = f"{', '.join(SECTIONS)}; by default all but {', '.join(SLOW)}"
+    parser.add_argument("sections", nargs="*", metavar="section", help=choices)
     parser.add_argument("--scale", type=float, default=1, help="a share of the full sizes, for a quick trial")
     arguments = parser.parse_intermixed_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
@@ -38,6 +46,9 @@ def parse_arguments():
     for part in ("open", "check"):
         if not any((arguments.corpora / part).glob("*.jsonl.gz")):
             parser.error(f"{arguments.corpora / part} holds no .jsonl.gz files")
+    for name in arguments.sections:
+        if missing := [part for part in NEEDS.get(name, ()) if not (arguments.corpora / part).is_dir()]:
+            parser.error(f"the section '{name}' needs the folder {arguments.corpora / missing[0]}")
     return arguments
 
 
@@ -61,7 +72,7 @@ def main():
     with tempfile.TemporaryDirectory(prefix="lessontag-bench-") as folder, ExitStack() as servers:
         servers.callback(stop_children)
         bench = Bench(arguments.corpora, arguments.scale, Path(folder), servers)
-        for name in arguments.sections or SECTIONS:
+        for name in arguments.sections or [name for name in SECTIONS if name not in SLOW]:
             SECTIONS[name].run(bench)
     print(f"The run took {time.monotonic() - started:.0f} s.")
 
