@@ -1,4 +1,4 @@
-"""Train one Annif project and print its suggestions as JSON. Annif's own Python runs this, in a folder with job.json."""
+"""Train one Annif project and print its suggestions as JSON. Annif's own Python runs this, beside job.json."""
 
 import json
 import sys

@@ -23,8 +23,8 @@ def run(bench):
     ]
     table(
         "Every method",
-        f"The ages are learnt from `open/` ({len(fiction.train):,} pages of fiction; {len(exams.train):,} questions for "
-        f"primary, junior and senior school) and scored on `check/`. {COSTS_NOTE}",
+        f"The ages are learnt from `open/` ({len(fiction.train):,} pages of fiction; {len(exams.train):,} questions "
+        f"for primary, junior and senior school) and scored on `check/`. {COSTS_NOTE}",
         ["Label", "Set", "Measure", "Method", "Score", *COSTS],
         [
             [facet, split.name, measure, method, f"{attrgetter(path)(found.scores):.3f}", *found.costs]

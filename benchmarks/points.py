@@ -32,7 +32,8 @@ def run(bench):
     )
     table(
         "Points beside Annif",
-        f"Annif has the limit and threshold that give its best micro F1 on `dev` itself, which favours it. {COSTS_NOTE}",
+        "Annif has the limit and threshold that give its best micro F1 on `dev` itself, which favours it. "
+        f"{COSTS_NOTE}",
         ["Set", "Tagger", "Micro F1", "Macro F1", *COSTS],
         [*rows, *(["**Mean**", tagger, *_f1(found), "", ""] for tagger, found in means.items())],
     )
