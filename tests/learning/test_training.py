@@ -10,6 +10,7 @@ from lessontag.curriculum.importing import read_curriculum
 from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import InvalidError
 from lessontag.language.analysis import analyse
+from lessontag.tagging import knowledge_base
 from lessontag.tagging.context import Context
 from lessontag.tagging.learning import checking
 from lessontag.tagging.learning.example import Taught
@@ -135,3 +136,10 @@ def test_folds_are_even_and_keep_groups_and_copies_whole():
 )
 def test_a_question_s_stem_ends_at_its_first_option(text, stem):
     assert stem_terms(analyse(text)) == analyse(stem).terms
+
+
+def test_a_senior_school_s_labels_do_not_make_other_texts_senior():
+    senior = [r for r in knowledge_base.passages("en") if r.ages and 14 <= r.ages.min < 18]
+    others = [Taught(r) for r in knowledge_base.check_texts("en") if r.ages and not 14 <= r.ages.min < 18]
+    version = train([Taught(replace(record, weight=5)) for record in senior], SHELF)
+    assert checking.tally(version, others, SHELF).right >= checking.tally(Version(), others, SHELF).right - 1

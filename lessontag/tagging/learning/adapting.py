@@ -25,11 +25,13 @@ from lessontag.tagging.subject.characters import character_idf, character_vector
 from lessontag.tagging.subject.model import NOTHING, SubjectModel
 
 # From a subject's score to a logit. The shipped scores count for less as the school's labels grow.
-_SHARPNESS_WITH_FEW, _SHARPNESS = 4.0, 1.3
+_SHARPNESS_WITH_FEW, _SHARPNESS, _FEW = 4.0, 1.3, 200
 _FREEDOM = 50.0
+# With many labels, an age that is right enough teaches nothing, or a senior school would make all texts senior.
+_ENOUGH = 0.7
 _FOCUSED, _CHARACTERS = 0.4, 0.8  # how far the nudge works through the focused words and characters, beside all words
-# Written passages are rehearsed so that the rest is not forgotten, and give way as the school's labels grow.
-_REHEARSAL_EACH, _REHEARSAL_LABELS = 0.3, 200
+# Written passages are rehearsed so that the rest is not forgotten, and give way where the school has labels of its own.
+_REHEARSAL_EACH, _REHEARSAL_LABELS = 0.3, 20
 _MOST_NEW_WORDS = 60_000
 _CALIBRATE_FROM, _FOLDS, _MOST_HELD_OUT = 200, 3, 3000
 
@@ -57,9 +59,14 @@ class Seen:
 class _Rows:
     seen: Sequence[Seen]
     vectors: Sequence[Vector]
-    weights: Array
     own: int
     """The school's rows come first."""
+
+    def weights(self, allowed: Array) -> Array:
+        own = np.array([seen.taught.record.weight for seen in self.seen[: self.own]])
+        shares = allowed / allowed.sum(1, keepdims=True)
+        rivals = shares[self.own :] @ (own @ shares[: self.own])
+        return np.append(own, _REHEARSAL_EACH * _REHEARSAL_LABELS / (_REHEARSAL_LABELS + rivals)).astype(np.float32)
 
 
 def adapt(language: str, school: Sequence[Seen]) -> Models:
@@ -103,10 +110,8 @@ def _rows(models: Models, language: str, school: Sequence[Seen], has_label: Call
     if not own:
         return None
     rehearsed = [seen for seen in _rehearsed(language) if has_label(seen.taught)]
-    each = _REHEARSAL_EACH * _REHEARSAL_LABELS / (_REHEARSAL_LABELS + len(own))
-    weights = np.array([*(seen.taught.record.weight for seen in own), *[each] * len(rehearsed)], np.float32)
     vectors = [models.vocabulary.vector(dict(zip(s.names, s.counts.tolist(), strict=True))) for s in own + rehearsed]
-    return _Rows(own + rehearsed, vectors, weights, len(own))
+    return _Rows(own + rehearsed, vectors, len(own))
 
 
 def _adapt_subject(model: SubjectModel, rows: _Rows) -> SubjectModel:
@@ -117,7 +122,7 @@ def _adapt_subject(model: SubjectModel, rows: _Rows) -> SubjectModel:
     )
     words = as_matrix(rows.vectors, len(model.focus))
     focused = unit_rows(words @ diags(model.focus))
-    sharpness = _SHARPNESS + (_SHARPNESS_WITH_FEW - _SHARPNESS) * _REHEARSAL_LABELS / (_REHEARSAL_LABELS + rows.own)
+    sharpness = _SHARPNESS + (_SHARPNESS_WITH_FEW - _SHARPNESS) * _FEW / (_FEW + rows.own)
     scores = sharpness * (focused @ model.weights + model.bias)
     allowed = np.array([[seen.taught.allows_subject(name) for name in classes] for seen in rows.seen])
     idf = character_idf([seen.characters for seen in rows.seen])
@@ -135,7 +140,8 @@ def _adapt_subject(model: SubjectModel, rows: _Rows) -> SubjectModel:
         return guess.signs, bool(allowed[row, classes.index(guess.subject)])
 
     sure = [row for row in range(rows.own) if rows.seen[row].taught.record.subject]
-    return replace(fit(rows.weights), calibration=_calibration(model.calibration, rows, sure, fit, judge))
+    weights = rows.weights(allowed)
+    return replace(fit(weights), calibration=_calibration(model.calibration, weights, sure, fit, judge))
 
 
 def _adapt_age(model: AgeModel, rows: _Rows) -> AgeModel:
@@ -143,9 +149,10 @@ def _adapt_age(model: AgeModel, rows: _Rows) -> AgeModel:
     scores = np.array([model.scores(readings(model.table, [vector]), seen.style) for vector, seen in pairs])
     allowed = np.array([_allowed_bands(seen.taught) for seen in rows.seen])
     features = as_matrix(rows.vectors, len(model.table)).astype(np.float32)
+    enough = _ENOUGH + (1 - _ENOUGH) * _FEW / (_FEW + rows.own)
 
     def fit(weights: Array) -> AgeModel:
-        return replace(model, nudge=fit_nudge(features, scores, allowed, weights, _FREEDOM))
+        return replace(model, nudge=fit_nudge(features, scores, allowed, weights, _FREEDOM, enough))
 
     def judge(trial: AgeModel, row: int) -> tuple[Sequence[float], bool]:
         vector, seen = pairs[row]
@@ -153,7 +160,8 @@ def _adapt_age(model: AgeModel, rows: _Rows) -> AgeModel:
         return guess.signs, bool(true and guess.ages.overlaps(true))
 
     sure = [row for row in range(rows.own) if rows.seen[row].taught.record.ages]
-    return replace(fit(rows.weights), calibration=_calibration(model.calibration, rows, sure, fit, judge))
+    weights = rows.weights(allowed)
+    return replace(fit(weights), calibration=_calibration(model.calibration, weights, sure, fit, judge))
 
 
 def _allowed_bands(taught: Taught) -> Array:
@@ -167,7 +175,7 @@ def _allowed_bands(taught: Taught) -> Array:
 
 def _calibration[M](
     shipped_one: Array,
-    rows: _Rows,
+    all_weights: Array,
     sure: Sequence[int],
     fit: Callable[[Array], M],
     judge: Callable[[M, int], tuple[Sequence[float], bool]],
@@ -178,7 +186,7 @@ def _calibration[M](
     judged: list[tuple[Sequence[float], bool]] = []
     for fold in np.array_split(np.random.default_rng(0).permutation(sure), _FOLDS):
         if len(judged) < _MOST_HELD_OUT / 2:
-            held, weights = fold[:_MOST_HELD_OUT].tolist(), rows.weights.copy()
+            held, weights = fold[:_MOST_HELD_OUT].tolist(), all_weights.copy()
             weights[held] = 0
             trial = fit(weights)
             judged += [judge(trial, row) for row in held]
