@@ -15,7 +15,7 @@ from lessontag.tagging.points.stems import stem_terms
 
 # A key's top three bits give its kind. Each kind is scaled to its own share of a vector's squared length.
 _WORD, _PAIR, _SHORT_RUN, _LONG_RUN, _STEM, _TOPIC = range(6)
-_SHARES = np.array([0.17, 0.07, 0.13, 0.13, 0.36, 0.14])
+_SHARES = np.array([0.21, 0.09, 0.16, 0.16, 0.22, 0.16])
 _KIND_SHIFT = 29
 # What is kept of a long text, so that 100,000 examples fit in memory.
 _MOST_WORDS, _MOST_CHARACTERS, _MOST_OF_STEM = 500, 500, 60

@@ -16,7 +16,7 @@ from lessontag.tagging.points.lexicon import Lexicon
 from lessontag.tagging.points.memory import Block, Memory
 from lessontag.tagging.points.sparse import unit_rows
 
-_RIDGE = 0.3
+_RIDGE = 0.4
 _ONE_BLOCK, _BLOCK = 6000, 2000  # the most examples in a lone block, and in each of several
 _CENTRE_GRAMS, _TELLING_WORDS = 20_000, 60
 _COMMON = 0.03  # a gram in more than this share of a block is quicker to multiply as a dense column
