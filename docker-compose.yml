@@ -50,6 +50,13 @@ services:
       <<: *health
       test: [CMD, lessontag, alive, long]
 
+  ocr-worker:
+    <<: *lessontag
+    command: [lessontag, run, ocr]
+    healthcheck:
+      <<: *health
+      test: [CMD, lessontag, alive, ocr]
+
   sweeper:
     <<: *lessontag
     command: [lessontag, run, sweeper]

@@ -17,6 +17,14 @@ class TooSlowError(UnreadableError):
     """A reader ran past its time cap."""
 
 
+class NoTextError(UnreadableError):
+    """A sound file with no text, such as a video. It is catalogued under its title and description."""
+
+
+class NeedsOcrError(UnreadableError):
+    """A file's text is all in pictures."""
+
+
 class TooLargeError(LessontagError):
     """A stated limit was passed."""
 

@@ -2,42 +2,41 @@
 
 import logging
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
-from pathlib import PurePath
+from itertools import starmap
+from pathlib import Path
 from threading import Event, Lock
 
 from lessontag.catalogue import jobs
-from lessontag.catalogue.fulltext import Entry, weigh
+from lessontag.catalogue.fulltext import Entry
 from lessontag.catalogue.leases import renewing
-from lessontag.catalogue.parts import Part
-from lessontag.catalogue.results import Result, Task, load_tasks, write_results
+from lessontag.catalogue.members import Unpacked
+from lessontag.catalogue.results import Result, write_results
+from lessontag.catalogue.scans import retry_scans
 from lessontag.catalogue.store import Catalogue
+from lessontag.catalogue.tasks import Task, load_tasks
 from lessontag.curriculum.shelf import Shelf
-from lessontag.errors import TooSlowError, UnavailableError, UnreadableError
-from lessontag.language.analysis import analyse
+from lessontag.errors import UnavailableError
+from lessontag.labelling import entry_of, result_of, submitted_of
 from lessontag.learner import Learner
-from lessontag.reading.capped import CappedReader
+from lessontag.opener import Failure, Opener
+from lessontag.reading import ocr
 from lessontag.reading.document import Document
-from lessontag.reading.exams.versions import fingerprints
-from lessontag.tagging.context import Context
-from lessontag.tagging.documents import Submitted, Tagged, tag_documents
+from lessontag.reading.package import Room
+from lessontag.tagging.documents import tag_documents
 from lessontag.tagging.labels import Labels
 from lessontag.tagging.tagger import Tagger
 
 log = logging.getLogger(__name__)
 
-# In the tagging queue a file gets this long before it is passed to the long queue.
-_QUICK_READ_SECONDS = 1
 # A batch is cut short after about a second's work, so that a fresh upload gets its turn.
 _READING_SECONDS, _BATCH_CHARACTERS = 0.5, 400_000
 # While uploads stream in, a short wait makes one batch of what would be several, each with two commits.
 _GATHER_SECONDS = 0.1
-_GAVE_UP = f"Tagging stopped {jobs.MOST_ATTEMPTS} times on this resource. The worker's log has the cause."
+_GAVE_UP = Failure(f"Tagging stopped {jobs.MOST_ATTEMPTS} times on this resource. The worker's log has the cause.")
 _WITH_ITS_PAPER = Result(Entry([], b""), Labels())
-_TITLE_LENGTH = 70
 
 
 class Pipeline:
@@ -45,7 +44,8 @@ class Pipeline:
         self.stopping = Event()
         self._busy = Lock()
         self.tagger, self._learner = Tagger(), Learner(catalogue)
-        self.reader = CappedReader(catalogue.settings.read_memory_mb, self.stopping)
+        self._opener = Opener(catalogue, self.stopping)
+        self.reader = self._opener.reader
         self.catalogue, self._database, self._wake = catalogue, catalogue.database, wake
 
     def drain(self, queue: jobs.Queue) -> None:
@@ -54,12 +54,21 @@ class Pipeline:
         while not self.stopping.is_set():
             if queue == "long" and self._learner.step():
                 continue
+            if queue == "ocr":
+                self.retry_scans()
             with self._busy:
                 if self.stopping.is_set() or not (claimed := self.step(queue, call_others=is_first)):
                     return
             is_first = False
             if 1 < claimed < jobs.BATCH / 2:
                 self.stopping.wait(_GATHER_SECONDS)
+
+    def retry_scans(self) -> None:
+        """Queue the files that have waited for OCR, if it is here now."""
+        is_more = ocr.is_installed()
+        while is_more:
+            with self._database.writing() as connection:
+                is_more = bool(retry_scans(connection))
 
     def close(self) -> None:
         """Stop, once the work in hand has been written or given back."""
@@ -77,11 +86,14 @@ class Pipeline:
                 return 0
             tasks, shelf = load_tasks(connection, claim), self.catalogue.shelf(connection)
             self.tagger.use(self.catalogue.models(connection))
-        if call_others and (queue == "long" or len(tasks) == jobs.BATCH):
+        if call_others and (queue != "tagging" or len(tasks) == jobs.BATCH):
             self._wake(queue)
         try:
-            with renewing(self._database, seconds, lambda connection: jobs.renew(connection, claim.token, seconds)):
-                self._work(queue, claim, tasks, shelf)
+            with (
+                renewing(self._database, seconds, lambda connection: jobs.renew(connection, claim.token, seconds)),
+                self.catalogue.files.scratch() as folder,
+            ):
+                self._work(queue, claim, tasks, shelf, Path(folder))
         except UnavailableError, KeyboardInterrupt:
             # No fault of the resources', so it must not use up their attempts.
             with self._database.writing() as connection:
@@ -93,87 +105,52 @@ class Pipeline:
                 jobs.abandon(connection, claim.token)
         return len(claim.resource_ids)
 
-    def _work(self, queue: jobs.Queue, claim: jobs.Claim, tasks: list[Task], shelf: Shelf) -> None:
+    def _work(self, queue: jobs.Queue, claim: jobs.Claim, tasks: list[Task], shelf: Shelf, folder: Path) -> None:
         results: dict[int, Result] = {}
-        too_long: list[int] = []
-        readable: list[tuple[Task, Document]] = []
-        deadline, characters = time.monotonic() + _READING_SECONDS, 0
-        with suppress(InterruptedError):
-            for task in tasks:
-                if task.kind == "question":
-                    results[task.resource_id] = _WITH_ITS_PAPER
-                    continue
-                found = _GAVE_UP if claim.attempts > jobs.MOST_ATTEMPTS else self._read(queue, task)
-                if found is None:
-                    too_long.append(task.resource_id)
-                elif isinstance(found, str):
-                    results[task.resource_id] = Result(_entry(task, Counter()), Labels(), error=found)
-                else:
-                    readable.append((task, found))
-                    characters += len(found.text)
-                if self.stopping.is_set() or time.monotonic() > deadline or characters > _BATCH_CHARACTERS:
-                    break
-        submitted = (Submitted(document, _context(task), task.split, task.earlier) for task, document in readable)
-        for (task, document), tagged in zip(readable, tag_documents(self.tagger, submitted, shelf), strict=True):
-            results[task.resource_id] = Result(
-                _entry(task, tagged.analysis.index_counts()),
-                tagged.labels,
-                None if task.document else document,
-                " ".join(filter(None, (document.notice, tagged.notice))) or None,
-                questions=list(_questions(task, tagged)),
-            )
+        passed: defaultdict[jobs.Queue, list[int]] = defaultdict(list)
+        readable: list[tuple[Task, Document | Unpacked]] = []
+        for task, found in self._opened(queue, claim, tasks, folder):
+            if task.above.is_paper:
+                results[task.resource_id] = _WITH_ITS_PAPER
+            elif isinstance(found, str):
+                passed[found].append(task.resource_id)
+            elif isinstance(found, Failure):
+                entry = entry_of(task, Counter())
+                results[task.resource_id] = Result(entry, Labels(), error=found.reason, needs_ocr=found.needs_ocr)
+            else:
+                readable.append((task, found))
+        tagged = tag_documents(self.tagger, starmap(submitted_of, readable), shelf)
+        for (task, found), each in zip(readable, tagged, strict=True):
+            results[task.resource_id] = result_of(task, found, each)
         with self._database.writing() as connection:
-            write_results(connection, claim.token, results, self.tagger.version)
-            if too_long:
-                jobs.give_back(connection, claim.token, too_long, "long")
+            released = write_results(connection, self.catalogue.files, claim, results, self.tagger.version)
+            for other, ids in passed.items():
+                jobs.give_back(connection, claim.token, ids, other)
             if len(results) < len(tasks):
                 jobs.give_back(connection, claim.token)
-        if too_long:
-            self._wake("long")
+        has_members = any(result.unpacked for result in results.values())
+        for other in ("tagging", "long", *passed) if has_members else passed:
+            self._wake(other)
+        self.catalogue.files.release(self._database, released)
 
-    def _read(self, queue: jobs.Queue, task: Task) -> Document | str | None:
-        """The resource's text; or why it has none; or None if it turns out to belong in the long queue."""
-        if task.document:
-            return task.document
-        settings = self.catalogue.settings
-        seconds = settings.read_seconds if queue == "long" else min(settings.read_seconds, _QUICK_READ_SECONDS)
-        path = self.catalogue.files.path(task.file_digest or "")
-        try:
-            document = self.reader.read(path, task.filename or "", task.encoding, seconds)
-        except UnreadableError as error:
-            has_more_time = isinstance(error, TooSlowError) and seconds < settings.read_seconds
-            return None if has_more_time else str(error)
-        return None if queue != "long" and jobs.queue_for(characters=len(document.text)) == "long" else document
-
-
-def _questions(task: Task, paper: Tagged) -> Iterator[tuple[Part, Result]]:
-    documents = [each.question.document for each in paper.questions]
-    for each, document, name in zip(paper.questions, documents, fingerprints(documents), strict=True):
-        number, opening = each.question.number, each.question.text.partition("\n")[0]
-        title = f"{number}. {opening[:_TITLE_LENGTH]}{'…' * (len(opening) > _TITLE_LENGTH)}"
-        entry = _entry(replace(task, title=None, filename=None), each.analysis.index_counts())
-        yield Part(name, "question", number, title, document, each.earlier_id), Result(entry, each.labels)
-
-
-def _entry(task: Task, counts: Counter[str]) -> Entry:
-    """A resource is found by its details as well as by its text."""
-    heading: Counter[str] = Counter()
-    if task.title or task.filename:
-        heading = analyse(f"{task.title or ''} {PurePath(task.filename or '').stem}").index_counts()
-        counts.update(heading)
-    if task.author or task.publication:
-        counts.update(analyse(f"{task.author or ''} {task.publication or ''}").index_counts())
-    return weigh(counts, heading)
-
-
-def _context(task: Task) -> Context:
-    course = task.course
-    return Context(
-        title=task.title,
-        filename=task.filename,
-        course=(course.title or course.name) if course else None,
-        course_ages=course.ages if course else None,
-        curriculum=task.curriculum or (course.curriculum if course else None),
-        subject=task.subject,
-        ages=task.ages,
-    )
+    def _opened(
+        self, queue: jobs.Queue, claim: jobs.Claim, tasks: list[Task], folder: Path
+    ) -> Iterator[tuple[Task, Document | Unpacked | Failure | jobs.Queue]]:
+        """As many as make a batch. A package ends one, since it changes what is left of its upload's limits."""
+        deadline, characters = time.monotonic() + _READING_SECONDS, 0
+        rooms: dict[tuple[int, int], Room] = {}
+        with suppress(InterruptedError):
+            for task in tasks:
+                found = (
+                    _GAVE_UP if claim.attempts > jobs.MOST_ATTEMPTS else self._opener.open(queue, task, folder, rooms)
+                )
+                yield task, found
+                characters += len(found.text) if isinstance(found, Document) else 0
+                is_full = time.monotonic() > deadline or characters > _BATCH_CHARACTERS
+                if (
+                    self.stopping.is_set()
+                    or is_full
+                    or (not task.document and any(folder.iterdir()))
+                    or isinstance(found, Unpacked)
+                ):
+                    return

@@ -22,8 +22,9 @@ class Settings(BaseSettings):
     broker_url: str | None = Field(default=None, pattern=r"^rediss?://")
     public_url: str | None = Field(default=None, pattern=r"^https?://[^/?#\s]+[^?#\s]*$")
     trusted_proxies: Annotated[tuple[str, ...], NoDecode] = ()
-    max_upload_mb: int = Field(default=200, ge=1)
+    max_upload_mb: int = Field(default=4096, ge=1)
     read_seconds: int = Field(default=300, ge=1)
+    ocr_seconds: int = Field(default=7200, ge=1)
     read_memory_mb: int = Field(default=2048, ge=256)
     learn_after_seconds: float = Field(default=60, ge=0)
     learn: bool = True

@@ -11,10 +11,10 @@ from lessontag.settings import Settings
 from lessontag.waking import Waker
 from lms_adapter import problems, signin
 from lms_adapter.api import courses, curricula, graph, health, models, openapi, resources, uploads
+from lms_adapter.limits import LimitedRequest
 from lms_adapter.pages import catalogue
 from lms_adapter.proxy import PublicAddress
 
-_FORM_OVERHEAD = 1 << 16
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -27,8 +27,7 @@ def create_app(settings: Settings) -> APIFlask:
     app = APIFlask(
         "lms_adapter.pages", title="Lessontag", version="1", spec_path="/api/v1/openapi.json", docs_path=None
     )
-    app.config["MAX_CONTENT_LENGTH"] = (settings.max_upload_mb << 20) + _FORM_OVERHEAD
-    app.config["MAX_FORM_MEMORY_SIZE"] = None
+    app.request_class = LimitedRequest
     app.json.ensure_ascii = app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions["catalogue"] = Catalogue(settings)
     app.extensions["gatherer"] = Gatherer(app.extensions["catalogue"])

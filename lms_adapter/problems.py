@@ -3,6 +3,7 @@
 import logging
 from dataclasses import asdict, dataclass
 from http import HTTPStatus
+from typing import cast
 
 from apiflask import APIFlask, HTTPError
 from flask import Response, jsonify, make_response, render_template, request
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from lessontag import errors
-from lms_adapter.state import catalogue
+from lms_adapter.limits import LimitedRequest
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,7 @@ def _status_and_detail(error: Exception) -> tuple[int, str]:
             fields = [field for place in error.detail.values() for field in place.items()]
             return error.status_code, _listed([(name, " ".join(said)) for name, said in fields])
         case RequestEntityTooLarge():
-            return 413, f"The upload is too large: the limit is {catalogue().settings.max_upload_mb} MB."
+            return 413, f"The upload is too large: the limit is {cast(LimitedRequest, request).limit_mb} MB."
         case RecursionError():
             return 400, "The request is nested too deeply."
         case HTTPException(code=int(code)):

@@ -31,6 +31,8 @@ class School:
     def work(self):
         for queue in jobs.QUEUES:
             self.pipeline.drain(queue)
+        if self.do(jobs.waiting_queues):
+            self.work()
 
     def add(self, text, **fields):
         resource_id = self.admin.add(text, **fields)

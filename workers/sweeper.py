@@ -6,7 +6,7 @@ import time
 from celery import Celery
 
 from lessontag.broker import celery_config
-from lessontag.catalogue import accounts, jobs, versions
+from lessontag.catalogue import accounts, jobs, scans, versions
 from lessontag.catalogue.health import forget_silent, keep_beating
 from lessontag.catalogue.store import Catalogue
 from lessontag.errors import UnavailableError
@@ -32,6 +32,8 @@ def sweep(catalogue: Catalogue, waker: Waker) -> None:
             versions.request_corrections(connection)
         if versions.expire_trainings(connection):
             queues.add("long")
+        if scans.scans_are_waiting(connection):
+            queues.add("ocr")  # its worker knows whether OCR has been installed
     for queue in queues:
         waker.wake(queue)
 

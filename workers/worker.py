@@ -16,9 +16,11 @@ def main(queue: str) -> None:
     prepare_process()
     # The advice is about pickled messages, which this app does not accept.
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
+    if queue == "ocr":
+        os.nice(10)
     work = pipeline()
     if queue == "tagging":
-        # Ready before the first upload. The long queue's worker stays small until it is needed.
+        # Ready before the first upload. The other queues' workers stay small until they are needed.
         work.reader.start()
         with work.catalogue.database.reading() as connection:
             shelf = work.catalogue.shelf(connection)

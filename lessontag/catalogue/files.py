@@ -2,12 +2,15 @@
 
 import hashlib
 import os
+import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from io import BufferedReader
+from itertools import batched
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import IO
 
 from sqlalchemy import Connection, delete, exists, select
@@ -18,6 +21,7 @@ from lessontag.errors import InvalidError, TooLargeError, UnavailableError
 from lessontag.settings import Settings
 
 _ABANDONED_SECONDS = 3600
+_UNUSED = ~exists().where(resources.c.file_digest == files.c.digest)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,10 @@ class IncomingFile:
     digest: str
     size: int
     path: Path
+
+
+def digest_of(file: BufferedReader) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class FileStore:
@@ -50,41 +58,54 @@ class FileStore:
         except OSError as error:
             raise UnavailableError(f"The file could not be stored: {error.strerror}.") from error
 
-    def reserve(self, connection: Connection, file: IncomingFile) -> None:
-        """Add and lock the file's row, in the transaction that stores its resource."""
-        row = upsert(connection, files).values(digest=file.digest, size=file.size)
-        connection.execute(row.on_conflict_do_update(index_elements=[files.c.digest], set_={"size": file.size}))
+    def scratch(self) -> TemporaryDirectory[str]:
+        """A folder whose files can be adopted."""
+        return TemporaryDirectory(dir=self._incoming)
 
-    def keep(self, file: IncomingFile) -> None:
-        """Put a reserved file in its place, before that transaction commits."""
-        target = self.path(file.digest)
-        target.parent.mkdir(exist_ok=True)
-        file.path.replace(target)
-        folder = os.open(target.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    def adopt(self, path: Path, name: str) -> IncomingFile:
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
+            return IncomingFile(name, digest_of(file), file.tell(), path)
 
-    def release(self, database: Database, digest: str) -> None:
-        """Remove a file if no resource has it any longer."""
-        with database.writing() as connection:
-            locked = connection.scalar(select(files.c.digest).filter_by(digest=digest).with_for_update())
-            if locked and not connection.scalar(select(exists().where(resources.c.file_digest == digest))):
-                connection.execute(delete(files).filter_by(digest=digest))
-                self.path(digest).unlink(missing_ok=True)
+    def reserve(self, connection: Connection, incoming: Iterable[IncomingFile]) -> None:
+        """Add and lock the files' rows, in the transaction that stores their resources and before it locks those."""
+        if rows := [
+            {"digest": digest, "size": size} for digest, size in sorted({(f.digest, f.size) for f in incoming})
+        ]:
+            row = upsert(connection, files)
+            connection.execute(row.on_conflict_do_update(index_elements=["digest"], set_=dict(row.excluded)), rows)
+
+    def keep(self, incoming: Iterable[IncomingFile]) -> None:
+        """Put reserved files in their places, before that transaction commits."""
+        targets = {self.path(file.digest): file for file in incoming}
+        for target, file in targets.items():
+            target.parent.mkdir(exist_ok=True)
+            file.path.replace(target)
+        for parent in {target.parent for target in targets}:
+            folder = os.open(parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+    def release(self, database: Database, digests: Iterable[str]) -> None:
+        """Remove the files that no resource has any longer."""
+        for some in batched(sorted(set(digests)), 500, strict=False):
+            with database.writing() as connection:
+                named = files.c.digest.in_(some)
+                connection.execute(select(files.c.digest).where(named).order_by(files.c.digest).with_for_update())
+                for digest in connection.scalars(delete(files).where(named, _UNUSED).returning(files.c.digest)).all():
+                    self.path(digest).unlink(missing_ok=True)
 
     def tidy(self, database: Database) -> None:
         """Remove what a process left when it was killed between two steps."""
         with database.reading() as connection:
-            unused = select(files.c.digest).where(~exists().where(resources.c.file_digest == files.c.digest))
-            digests = connection.scalars(unused).all()
-        for digest in digests:
-            self.release(database, digest)
+            digests = connection.scalars(select(files.c.digest).where(_UNUSED)).all()
+        self.release(database, digests)
         for path in self._incoming.iterdir():
             with suppress(FileNotFoundError):
                 if path.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
-                    path.unlink()
+                    (shutil.rmtree if path.is_dir() else Path.unlink)(path)
 
     def _copy(self, stream: IO[bytes], copy: IO[bytes]) -> str:
         digest = hashlib.sha256()

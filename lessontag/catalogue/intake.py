@@ -19,7 +19,7 @@ from lessontag.catalogue.tables import resources, texts
 from lessontag.errors import ForbiddenError, InvalidError, LessontagError, TooLargeError
 from lessontag.reading.document import MOST_CHARACTERS
 
-DETAILS = ("title", "author", "publication", "url", "curriculum", "split")
+DETAILS = ("title", "description", "section", "author", "publication", "url", "curriculum", "split")
 
 _ADD = insert(resources).returning(resources.c.id, sort_by_parameter_order=True)
 _ADD_TEXT = insert(texts)
@@ -39,6 +39,8 @@ class Upload:
     curriculum: str | None = None
     encoding: str | None = None
     split: bool | None = None
+    description: str | None = None
+    section: str | None = None
     priority: jobs.Priority = jobs.Priority.UPLOAD
 
     @property
@@ -66,8 +68,7 @@ def submit_many(
             if all_or_nothing and (errors := [outcome for outcome in outcomes if not isinstance(outcome, int)]):
                 raise errors[0]
             break
-    for digest in intake.replaced_files:
-        catalogue.files.release(catalogue.database, digest)
+    catalogue.files.release(catalogue.database, intake.replaced_files)
     return outcomes
 
 
@@ -107,7 +108,7 @@ class _Intake:
         file = None
         if isinstance(upload.content, IncomingFile):
             file = upload.content
-            self._catalogue.files.reserve(self._connection, file)
+            self._catalogue.files.reserve(self._connection, [file])
         elif not upload.content:
             raise InvalidError("The text is empty.")
         elif len(upload.content) > MOST_CHARACTERS:
@@ -167,10 +168,12 @@ class _Intake:
             else:
                 values = {name: row[name] for name in (*DETAILS, "course_id") if row[name] is not None}
                 values |= {name: row[name] for name in ("filename", "file_digest", "encoding", "status", "updated_at")}
-                self._connection.execute(update(resources).filter_by(id=found.id).values(error=None, **values))
+                self._connection.execute(
+                    update(resources).filter_by(id=found.id).values(error=None, needs_ocr=False, **values)
+                )
                 self._connection.execute(delete(texts).filter_by(resource_id=found.id))
                 if found.kind != "document":
-                    parts.hand_down(self._connection, found.id)
+                    parts.hand_down(self._connection, found.id, values)
                 if found.file_digest:
                     self.replaced_files.add(found.file_digest)
                 outcomes[place] = found.id
@@ -181,6 +184,4 @@ class _Intake:
         if given:
             self._connection.execute(_ADD_TEXT, given)
         jobs.enqueue(self._connection, [jobs.Job(key, u.queue, u.priority) for key, u in uploads.items()])
-        for upload in uploads.values():
-            if isinstance(upload.content, IncomingFile):
-                self._catalogue.files.keep(upload.content)
+        self._catalogue.files.keep(u.content for u in uploads.values() if isinstance(u.content, IncomingFile))

@@ -13,8 +13,8 @@ from sqlalchemy import ColumnElement, Connection, case, delete, func, literal, s
 from lessontag.catalogue.database import Upsert, upsert
 from lessontag.catalogue.tables import jobs, resources, texts
 
-Queue = Literal["tagging", "long"]
-QUEUES: tuple[Queue, ...] = ("tagging", "long")
+Queue = Literal["tagging", "long", "ocr"]
+QUEUES: tuple[Queue, ...] = ("tagging", "long", "ocr")
 
 MOST_ATTEMPTS = 3
 BATCH = 64
@@ -44,6 +44,7 @@ class Claim:
     resource_ids: tuple[int, ...]
     attempts: int
     """Counting this one. A claim with more than one attempt behind it holds one resource."""
+    priority: Priority
 
 
 def queue_for(*, size: int = 0, characters: int = 0) -> Queue:
@@ -66,13 +67,21 @@ def _replacing(row: Upsert) -> Upsert:
     return row.on_conflict_do_update(index_elements=[jobs.c.resource_id], set_=dict(row.excluded.items()[1:]))
 
 
-def enqueue_all(connection: Connection, which: ColumnElement[bool], priority: Priority) -> None:
-    """Queue resources that have been read before, and leave their status and any job that they have as it is."""
+def enqueue_all(
+    connection: Connection, which: ColumnElement[bool], priority: Priority, *, afresh: bool = False
+) -> None:
+    """Queue resources, and leave their status as it is. Unless `afresh`, any job that they have stays too."""
     characters = select(func.length(texts.c.text)).where(texts.c.resource_id == resources.c.id).scalar_subquery()
     queue = case((characters > _LONG_FROM_CHARACTERS, "long"), else_="tagging")
     wanted = select(resources.c.id, queue, literal(int(priority)), literal(0), literal(time.time())).where(which)
     columns = ["resource_id", "queue", "priority", "attempts", "queued_at"]
-    connection.execute(upsert(connection, jobs).from_select(columns, wanted).on_conflict_do_nothing())
+    rows = upsert(connection, jobs).from_select(columns, wanted)
+    void = {"attempts": 0, "token": None, "lease_until": None}
+    connection.execute(
+        rows.on_conflict_do_update(index_elements=["resource_id"], set_=void)
+        if afresh
+        else rows.on_conflict_do_nothing()
+    )
 
 
 def enqueue_stale(connection: Connection, analysis_version: int) -> None:
@@ -92,7 +101,7 @@ def claim(connection: Connection, queue: Queue, lease_seconds: float) -> Claim |
     if not waiting:
         return None
     first = waiting[0]
-    if first.attempts or queue == "long":
+    if first.attempts or queue != "tagging":
         ids = [first.resource_id]
     else:
         # One priority at a time: a fresh upload does not wait for a batch of backfill to fill its claim.
@@ -103,7 +112,7 @@ def claim(connection: Connection, queue: Queue, lease_seconds: float) -> Claim |
         .where(jobs.c.resource_id.in_(ids))
         .values(token=token, lease_until=time.time() + lease_seconds, attempts=jobs.c.attempts + 1)
     )
-    return Claim(token, tuple(ids), first.attempts + 1)
+    return Claim(token, tuple(ids), first.attempts + 1, Priority(first.priority))
 
 
 def renew(connection: Connection, token: str, lease_seconds: float) -> None:

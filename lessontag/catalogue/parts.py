@@ -1,16 +1,17 @@
-"""Resources that are parts of another, as questions are of an exam paper.
+"""Resources that are parts of another: an exam paper's questions, or a package's members.
 
-A part has its parent's details and audience, and the parent has its parts' points. Whoever writes a part holds its
-parent's lock. A parent is older than its parts, so that is the usual order of locks, by id.
+A part has its parent's details and audience. Whoever writes a part holds the lock of its root, the upload that it
+came in, and roots are locked by id.
 """
 
 import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import batched
 from typing import Any, Literal
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, func, insert, select, union_all, update
 
 from lessontag.catalogue.database import upsert
 from lessontag.catalogue.fulltext import index_of
@@ -20,7 +21,7 @@ from lessontag.reading.document import Document, Place
 from lessontag.tagging.documents import handed_up
 from lessontag.tagging.locating import merge
 
-Kind = Literal["document", "exam", "question"]
+Kind = Literal["document", "exam", "question", "package"]
 
 _INHERITED = ("source_id", "course_id", "owner_id", "shared", "author", "publication", "url", "curriculum")
 
@@ -38,19 +39,26 @@ class Part:
 
 
 def lock_families(connection: Connection, ids: Collection[int]) -> None:
-    """Lock these resources, their parents and their parts, in one pass by id."""
     if connection.dialect.name == "sqlite":
         return  # its one writer holds everything
-    family = (
-        select(resources.c.id)
-        .where(resources.c.id.in_(ids))
-        .union(
-            select(resources.c.parent_id).where(resources.c.id.in_(ids)),
-            select(resources.c.id).where(resources.c.parent_id.in_(ids)),
-        )
+    roots = set(
+        connection.scalars(select(func.coalesce(resources.c.root_id, resources.c.id)).where(resources.c.id.in_(ids)))
     )
-    members = sorted(filter(None, connection.scalars(family)))
-    connection.execute(select(resources.c.id).where(resources.c.id.in_(members)).order_by("id").with_for_update())
+    connection.execute(select(resources.c.id).where(resources.c.id.in_(roots)).order_by("id").with_for_update())
+
+
+def below(parent_ids: Collection[int]) -> ColumnElement[bool]:
+    """The parts of these resources, and their parts."""
+    part = resources.alias()
+    found = select(part.c.id).where(part.c.parent_id.in_(parent_ids)).cte(recursive=True, nesting=True)
+    found = found.union_all(select(part.c.id).where(part.c.parent_id == found.c.id))
+    return resources.c.id.in_(select(found.c.id))
+
+
+def is_cut() -> ColumnElement[bool]:
+    """A question that was cut from a paper. It is tagged only with that paper."""
+    paper = resources.alias()
+    return exists().where(paper.c.id == resources.c.parent_id, paper.c.kind == "exam")
 
 
 def part_documents(connection: Connection, parent_ids: Collection[int]) -> defaultdict[int, dict[int, Document]]:
@@ -89,12 +97,21 @@ def store_parts(connection: Connection, parent_id: int, parts: Sequence[Part]) -
         connection.execute(update(resources).filter_by(parent_id=parent_id).values(part=None))
         kept = [{"key": ids[row["part"]], **row} for row in rows if row["part"] in ids]
         connection.execute(update(resources).where(resources.c.id == bindparam("key")), kept)
-    now = time.time()
-    fresh = {"parent_id": parent_id, "status": "queued", "created_at": now, "updated_at": now, **_inherited(parent)}
+    fresh = new_part(parent)
     if added := [row | fresh for row in rows if row["part"] not in ids]:
         ids.update(connection.execute(insert(resources).returning(resources.c.part, resources.c.id), added).all())
     store_texts(connection, {ids[part.name]: part.document for part in parts})
     return ids
+
+
+def new_part(parent: Any) -> dict[str, Any]:
+    now = time.time()
+    family = {"parent_id": parent.id, "root_id": parent.root_id or parent.id}
+    return (
+        family
+        | {"status": "queued", "created_at": now, "updated_at": now}
+        | {n: parent._mapping[n] for n in _INHERITED}
+    )
 
 
 def store_texts(connection: Connection, documents: Mapping[int, Document]) -> None:
@@ -106,10 +123,10 @@ def store_texts(connection: Connection, documents: Mapping[int, Document]) -> No
         connection.execute(row.on_conflict_do_update(index_elements=["resource_id"], set_=dict(row.excluded)), rows)
 
 
-def hand_down(connection: Connection, parent_id: int) -> None:
+def hand_down(connection: Connection, parent_id: int, changes: Mapping[str, Any]) -> None:
     """Call in the transaction that changes a parent, so that its parts are never seen by anyone else."""
-    parent = connection.execute(select(resources).filter_by(id=parent_id)).one()
-    connection.execute(update(resources).filter_by(parent_id=parent_id).values(_inherited(parent)))
+    if values := {name: value for name, value in changes.items() if name in _INHERITED}:
+        connection.execute(update(resources).where(below([parent_id])).values(values))
 
 
 def with_parts_points(connection: Connection, parent_id: int, rows: Sequence[LabelRow]) -> list[LabelRow]:
@@ -138,13 +155,15 @@ def drop(connection: Connection, parent_id: int, name: str) -> None:
     connection.execute(update(resources).filter_by(id=parent_id).values(dropped=[*(dropped or ()), name]))
 
 
-def remove(connection: Connection, ids: Collection[int]) -> None:
-    """Delete resources and their parts. Foreign keys take all that they own, except SQLite's full-text rows."""
-    if ids:
-        parts = connection.scalars(select(resources.c.id).where(resources.c.parent_id.in_(ids))).all()
-        index_of(connection).remove(connection, [*ids, *parts])
-        connection.execute(delete(resources).where(resources.c.id.in_(ids)))
-
-
-def _inherited(parent: Any) -> dict[str, Any]:
-    return {name: getattr(parent, name) for name in _INHERITED}
+def remove(connection: Connection, ids: Collection[int]) -> set[str]:
+    """Delete resources and their parts, and return their files' digests, to be released after the commit."""
+    digests: set[str] = set()
+    for some in batched(ids, 5000, strict=False):
+        family = select(resources.c.id, resources.c.file_digest)
+        rows = connection.execute(union_all(family.where(resources.c.id.in_(some)), family.where(below(some)))).all()
+        # Foreign keys take all that they own, except SQLite's full-text rows.
+        for gone in batched((row.id for row in rows), 5000, strict=False):
+            index_of(connection).remove(connection, gone)
+        connection.execute(delete(resources).where(resources.c.id.in_(some)))
+        digests.update(row.file_digest for row in rows if row.file_digest)
+    return digests

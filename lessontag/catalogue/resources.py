@@ -14,6 +14,7 @@ from lessontag.catalogue.access import Actor, can_change, can_see
 from lessontag.catalogue.courses import usable_course_id
 from lessontag.catalogue.examples import taught_subjects
 from lessontag.catalogue.labels import Choice, LabelRow, as_labels, corrected, load_rows, search_columns, store_rows
+from lessontag.catalogue.packages import settle
 from lessontag.catalogue.parts import Kind
 from lessontag.catalogue.store import Catalogue
 from lessontag.catalogue.tables import courses, files, resources, sources, texts
@@ -24,7 +25,7 @@ State = Literal["queued", "working", "tagged", "failed"]
 
 _TITLE_LENGTH = 80
 # Details that the labels or the index depend on.
-_TAGGED_FROM = {"title", "author", "publication", "curriculum", "course_id", "split"}
+_TAGGED_FROM = {"title", "description", "author", "publication", "curriculum", "course_id", "split"}
 
 _claimed = exists().where(tables.jobs.c.resource_id == resources.c.id, tables.jobs.c.token.is_not(None))
 STATE: ColumnElement[str] = case((and_(resources.c.status == "queued", _claimed), "working"), else_=resources.c.status)
@@ -37,8 +38,11 @@ class Resource:
     error: str | None
     notice: str | None
     title: str
+    description: str | None
     kind: Kind
     parent: int | None
+    section: str | None
+    """The headings or folders above it, in its package or its imported folder."""
     number: str | None
     """Of a question, as its paper writes it."""
     position: int | None
@@ -72,7 +76,7 @@ def get_resource(catalogue: Catalogue, actor: Actor, resource_id: int) -> Resour
 
 def load_resources(catalogue: Catalogue, connection: Connection, actor: Actor, ids: Sequence[int]) -> list[Resource]:
     """Those that the actor may see, in the order given."""
-    untitled = and_(resources.c.title.is_(None), resources.c.filename.is_(None))
+    untitled = and_(*(column.is_(None) for column in resources.c["title", "own_title", "filename"]))
     opening = select(func.substr(texts.c.text, 1, _TITLE_LENGTH)).where(texts.c.resource_id == resources.c.id)
     query = (
         select(resources, STATE.label("state"), files.c.size, sources.c.name.label("source"))
@@ -82,7 +86,7 @@ def load_resources(catalogue: Catalogue, connection: Connection, actor: Actor, i
     )
     rows = {row.id: row for row in connection.execute(query)}
     label_rows, shelf = load_rows(connection, rows), catalogue.shelf(connection)
-    counts = parts.part_counts(connection, [key for key, row in rows.items() if row.kind == "exam"])
+    counts = parts.part_counts(connection, [key for key, row in rows.items() if row.kind in ("exam", "package")])
     return [
         _resource(rows[key], counts.get(key, 0), vars(as_labels(label_rows[key], rows[key].language, shelf)))
         for key in ids
@@ -92,44 +96,49 @@ def load_resources(catalogue: Catalogue, connection: Connection, actor: Actor, i
 
 def original(catalogue: Catalogue, actor: Actor, resource_id: int) -> tuple[str, Path | str]:
     """The file's name and where it is kept; for a resource that was sent as text, a name and that text."""
-    query = select(resources.c.filename, resources.c.file_digest).where(resources.c.id == resource_id, can_see(actor))
+    query = select(*resources.c["filename", "file_digest", "status", "guarded"], can_change(actor).label("allowed"))
     with catalogue.database.reading() as connection:
-        if (row := connection.execute(query).first()) is None:
+        if (row := connection.execute(query.where(resources.c.id == resource_id, can_see(actor))).first()) is None:
             raise missing(resource_id)
-        if row.file_digest:
-            return row.filename, catalogue.files.path(row.file_digest)
-        return f"{resource_id}.txt", connection.execute(
-            select(texts.c.text).filter_by(resource_id=resource_id)
-        ).scalar_one()
+        if not row.file_digest:
+            return f"{resource_id}.txt", connection.scalar(
+                select(texts.c.text).filter_by(resource_id=resource_id)
+            ) or ""
+    # Until a file has been read, nobody knows that it is not a course backup.
+    if not row.allowed and (row.guarded or row.status != "tagged"):
+        why = "may hold students' data" if row.guarded else "has not been read"
+        raise ForbiddenError(f"This file {why}, so only those who can change the resource can download it.")
+    return row.filename, catalogue.files.path(row.file_digest)
 
 
 def change_details(catalogue: Catalogue, actor: Actor, resource_id: int, changes: Mapping[str, Any]) -> None:
     """Set details, `course` or `shared`; None clears one. What tagging depends on queues the resource again."""
     with catalogue.database.writing() as connection:
         row = _lock(connection, actor, resource_id)
-        if row.parent_id is not None:
-            raise InvalidError(
-                f"A {row.kind} has the details and the audience of resource {row.parent_id}. Change that."
-            )
+        if row.is_cut:
+            raise InvalidError(f"A question has the details and the audience of resource {row.parent_id}. Change that.")
+        if row.root_id is not None and "course" in changes:
+            raise InvalidError(f"A member is in the course of its package, resource {row.root_id}. Change that.")
         values = dict(changes)
         if "course" in values:
             course = values.pop("course")
             values["course_id"] = course and usable_course_id(connection, actor, row.source_id, course)
         if values.get("curriculum"):
             catalogue.shelf(connection).get(values["curriculum"])
+        # Even what it already has: a member may have been shared by itself.
+        parts.hand_down(connection, resource_id, values)
         values = {name: value for name, value in values.items() if value != getattr(row, name)}
         if _TAGGED_FROM & values.keys():
-            values |= {"status": "queued", "error": None}
+            values |= {"status": "queued", "error": None if row.file_digest else row.error}
             _requeue(connection, row)
         if values:
             connection.execute(update(resources).filter_by(id=resource_id).values(updated_at=time.time(), **values))
-            parts.hand_down(connection, resource_id)
 
 
 def correct_labels(
     catalogue: Catalogue, actor: Actor, resource_id: int, confirm: Choice, reject: Choice
 ) -> jobs.Queue | None:
-    """A paper's subject and age guide its questions, so deciding one gives work to the queue that is returned."""
+    """A parent's subject and age guide its parts, so deciding one gives work to the queue that is returned."""
     with catalogue.database.writing() as connection:
         row = _lock(connection, actor, resource_id)
         shelf = catalogue.shelf(connection)
@@ -143,9 +152,8 @@ def correct_labels(
                     raise InvalidError(f"The point '{reference}' is no longer in its curriculum.")
         rows = corrected(load_rows(connection, [resource_id])[resource_id], confirm, reject, actor.id)
         _store_labels(connection, resource_id, rows)
-        if row.parent_id is not None:
-            _follow_parts(connection, row.parent_id)
-        is_guide = row.kind == "exam" and any(choice.subject or choice.age for choice in (confirm, reject))
+        _follow_part(connection, row)
+        is_guide = row.kind in ("exam", "package") and any(choice.subject or choice.age for choice in (confirm, reject))
         return _requeue(connection, row) if is_guide else None
 
 
@@ -153,17 +161,19 @@ def delete_resource(catalogue: Catalogue, actor: Actor, resource_id: int) -> Non
     """Remove it with its parts, text, labels and job, and its file unless another resource has the same one."""
     with catalogue.database.writing() as connection:
         row = _lock(connection, actor, resource_id)
-        parts.remove(connection, [resource_id])
+        released = parts.remove(connection, [resource_id])
         if row.parent_id is not None:
             parts.drop(connection, row.parent_id, row.part)
-            _follow_parts(connection, row.parent_id)
-    if row.file_digest:
-        catalogue.files.release(catalogue.database, row.file_digest)
+        _follow_part(connection, row)
+    catalogue.files.release(catalogue.database, released)
 
 
-def _follow_parts(connection: Connection, parent_id: int) -> None:
-    rows = load_rows(connection, [parent_id])[parent_id]
-    _store_labels(connection, parent_id, parts.with_parts_points(connection, parent_id, rows))
+def _follow_part(connection: Connection, part: Any) -> None:
+    if part.is_cut:
+        rows = load_rows(connection, [part.parent_id])[part.parent_id]
+        _store_labels(connection, part.parent_id, parts.with_parts_points(connection, part.parent_id, rows))
+    else:
+        settle(connection, [part.parent_id])
 
 
 def _store_labels(connection: Connection, resource_id: int, rows: list[LabelRow]) -> None:
@@ -174,8 +184,8 @@ def _store_labels(connection: Connection, resource_id: int, rows: list[LabelRow]
 
 def _lock(connection: Connection, actor: Actor, resource_id: int) -> Any:
     parts.lock_families(connection, [resource_id])
-    query = select(resources, can_change(actor).label("allowed")).where(resources.c.id == resource_id, can_see(actor))
-    row = connection.execute(query.with_for_update()).first()
+    query = select(resources, can_change(actor).label("allowed"), parts.is_cut().label("is_cut"))
+    row = connection.execute(query.where(resources.c.id == resource_id, can_see(actor))).first()
     if row is None:
         raise missing(resource_id)
     if not row.allowed:
@@ -186,7 +196,9 @@ def _lock(connection: Connection, actor: Actor, resource_id: int) -> Any:
 def _requeue(connection: Connection, row: Any) -> jobs.Queue:
     size = connection.scalar(select(files.c.size).filter_by(digest=row.file_digest))
     characters = connection.scalar(select(func.length(texts.c.text)).filter_by(resource_id=row.id))
-    queue = jobs.queue_for(size=size or 0, characters=characters or 0)
+    queue = jobs.queue_for(size=size or 0) if characters is None else jobs.queue_for(characters=characters)
+    if row.kind == "package":
+        jobs.enqueue_all(connection, parts.below([row.id]) & ~parts.is_cut(), jobs.Priority.BATCH, afresh=True)
     jobs.enqueue(connection, [jobs.Job(row.id, queue, jobs.Priority.UPLOAD)])
     return queue
 
@@ -201,7 +213,10 @@ def _resource(row: Any, part_count: int, labels: dict[str, Any]) -> Resource:
         "status": row.state,
         "parent": row.parent_id,
         "parts": part_count,
-        "title": row.title or PurePath(row.filename or "").stem or (row.opening or "").partition("\n")[0],
+        "title": row.title
+        or row.own_title
+        or PurePath(row.filename or "").stem
+        or (row.opening or "").partition("\n")[0],
         "created_at": datetime.fromtimestamp(row.created_at, UTC),
         "updated_at": datetime.fromtimestamp(row.updated_at, UTC),
     }

@@ -1,45 +1,25 @@
-"""What a worker takes from the catalogue for a claim, and what it writes back."""
+"""What a worker writes back for a claim."""
 
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
-from lessontag.ages import AgeRange
 from lessontag.catalogue import jobs, parts, tables
-from lessontag.catalogue.courses import Course
+from lessontag.catalogue.files import FileStore
 from lessontag.catalogue.fulltext import Entry, index_of
-from lessontag.catalogue.labels import LabelRow, confirmed, load_rows, retagged, search_columns, store_rows
-from lessontag.catalogue.tables import courses, resources, texts
+from lessontag.catalogue.labels import LabelRow, load_rows, retagged, search_columns, store_rows
+from lessontag.catalogue.members import Unpacked, store_members
+from lessontag.catalogue.packages import settle
+from lessontag.catalogue.tables import resources
 from lessontag.language.analysis import ANALYSIS_VERSION
 from lessontag.reading.document import Document
-from lessontag.tagging.documents import Earlier
 from lessontag.tagging.labels import Labels
 
-_UPDATE = update(resources).where(resources.c.id == bindparam("key"))
+_SCANS = func.coalesce(bindparam("scans", type_=resources.c.needs_ocr.type), resources.c.needs_ocr)
+_UPDATE = update(resources).where(resources.c.id == bindparam("key")).values(needs_ocr=_SCANS)
 _JOB = tables.jobs.c.resource_id
-
-
-@dataclass(frozen=True)
-class Task:
-    resource_id: int
-    title: str | None
-    author: str | None
-    publication: str | None
-    curriculum: str | None
-    filename: str | None
-    encoding: str | None
-    file_digest: str | None
-    kind: parts.Kind
-    split: bool | None
-    document: Document | None
-    """None until the file has been read."""
-    course: Course | None
-    subject: str | None
-    """As a person confirmed it, like `ages`."""
-    ages: AgeRange | None
-    earlier: Sequence[Earlier]
 
 
 @dataclass(frozen=True)
@@ -50,53 +30,59 @@ class Result:
     """Newly read from the file."""
     notice: str | None = None
     error: str | None = None
+    needs_ocr: bool | None = None
+    """None where the file was not read this time."""
     questions: Sequence[tuple[parts.Part, Result]] = ()
+    is_package: bool = False
+    unpacked: Unpacked | None = None
 
 
-def load_tasks(connection: Connection, claim: jobs.Claim) -> list[Task]:
-    own = ("title", "author", "publication", "curriculum", "filename", "encoding", "file_digest", "kind", "split")
-    query = (
-        select(*resources.c["id", *own], *texts.c["text", "places", "notice"])
-        .add_columns(*courses.c["name", "title", "curriculum", "age_min", "age_max"])
-        .select_from(resources.outerjoin(texts).outerjoin(courses))
-        .where(resources.c.id.in_(claim.resource_ids))
-        .order_by(resources.c.id)
-    )
-    rows = connection.execute(query).all()
-    questions = parts.part_documents(connection, [row.id for row in rows if row.kind == "exam"])
-    labels = load_rows(connection, [*claim.resource_ids, *(key for found in questions.values() for key in found)])
-    tasks = []
-    for key, *values, text, places, notice, name, title, curriculum, youngest, oldest in rows:
-        course = name and Course(name, title, None if youngest is None else AgeRange(youngest, oldest), curriculum)
-        document = None if text is None else Document.of(text, places, notice)
-        earlier = [Earlier(part, found, *confirmed(labels[part])) for part, found in questions[key].items()]
-        tasks.append(Task(key, *values, document, course, *confirmed(labels[key]), earlier))  # type: ignore[call-arg]
-    return tasks
-
-
-def write_results(connection: Connection, token: str, results: Mapping[int, Result], model_version: str) -> int:
-    """Write the results whose claim still holds, and return how many did."""
+def write_results(
+    connection: Connection, files: FileStore, claim: jobs.Claim, results: Mapping[int, Result], model_version: str
+) -> set[str]:
+    """Write the results whose claim still holds. Returns the digests of files to release after the commit."""
+    incoming = [file for each in results.values() if each.unpacked for file in each.unpacked.files.values()]
+    files.reserve(connection, incoming)
+    released = {file.digest for file in incoming}
     parts.lock_families(connection, results)
-    ended = jobs.finish(connection, token, results)
-    if not ended:
-        return 0
-    query = select(*resources.c["id", "kind", "parent_id"]).where(resources.c.id.in_(ended)).order_by(resources.c.id)
-    stored = connection.execute(query).all()
-    _pass_to_papers(connection, {row.parent_id for row in stored if row.kind == "question"} - ended)
-    held = {row.id: results[row.id] for row in stored if row.kind != "question"}
+    ended = jobs.finish(connection, claim.token, results)
+    query = select(*resources.c["id", "kind", "parent_id"], parts.is_cut().label("is_cut"))
+    stored = connection.execute(query.where(resources.c.id.in_(ended)).order_by(resources.c.id)).all()
+    _pass_to_papers(connection, {row.parent_id for row in stored if row.is_cut} - ended)
+    held = {row.id: results[row.id] for row in stored if not row.is_cut}
     kinds = {row.id: row.kind for row in stored}
     before = load_rows(connection, held)
     rows = {key: retagged(before[key], result.labels, model_version) for key, result in held.items()}
     for key, result in held.items():
-        # A version that cannot be read leaves the questions, and people's work on them, for the next.
-        if not result.error and (result.questions or kinds[key] == "exam"):
-            _write_questions(connection, key, result.questions, rows[key], model_version)
-            kinds[key] = "exam" if result.questions else "document"
+        # A version that cannot be read leaves the parts, and people's work on them, for the next.
+        if not result.error and (result.is_package or result.questions or kinds[key] in ("exam", "package")):
+            kind = "package" if result.is_package else "exam" if result.questions else "document"
+            if kind != kinds[key]:
+                gone = connection.scalars(select(resources.c.id).filter_by(parent_id=key)).all()
+                released |= parts.remove(connection, gone)
+            if result.unpacked:
+                released |= _write_package(connection, key, result.unpacked, claim.priority)
+            elif result.questions:
+                _write_questions(connection, key, result.questions, rows[key], model_version)
+            elif kind == "document":
+                connection.execute(update(resources).filter_by(id=key, parent_id=None).values(own_title=None))
+            kinds[key] = kind
         if kinds[key] == "exam":
             rows[key] = parts.with_parts_points(connection, key, rows[key])
+        elif kinds[key] == "package" and parts.part_counts(connection, [key]):
+            rows[key] = before[key]  # until its members have theirs
     parts.store_texts(connection, {key: result.document for key, result in held.items() if result.document})
     _write(connection, held, rows, kinds)
-    return len(ended)
+    settle(connection, [*(key for key in held if kinds[key] == "package"), *(row.parent_id for row in stored)])
+    files.keep(incoming)
+    return released
+
+
+def _write_package(connection: Connection, key: int, unpacked: Unpacked, priority: jobs.Priority) -> set[str]:
+    package, row = unpacked.package, update(resources).filter_by(id=key)
+    connection.execute(row.values(guarded=package.has_personal_data))
+    connection.execute(row.filter_by(parent_id=None).values(own_title=package.title))
+    return store_members(connection, key, unpacked, priority)
 
 
 def _pass_to_papers(connection: Connection, paper_ids: set[int]) -> None:
@@ -142,7 +128,8 @@ def _write(
     changes = [
         {
             "key": key,
-            "status": "failed" if result.error else "tagged",
+            "status": "failed" if result.error else "working" if result.is_package else "tagged",
+            "scans": result.needs_ocr,
             "kind": kinds[key],
             "error": result.error,
             "notice": result.notice,

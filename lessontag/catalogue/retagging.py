@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, delete, func, insert, select
 
 from lessontag.catalogue.jobs import Priority, enqueue_all
+from lessontag.catalogue.parts import is_cut
 from lessontag.catalogue.tables import jobs, resources, retaggings
 
 
@@ -21,7 +22,7 @@ class Retagging:
 
 def start_retagging(connection: Connection) -> Retagging:
     """Resources stay searchable under their old labels meanwhile. A paper's questions are tagged with it."""
-    enqueue_all(connection, (resources.c.status == "tagged") & (resources.c.kind != "question"), Priority.RETAG)
+    enqueue_all(connection, (resources.c.status == "tagged") & ~is_cut(), Priority.RETAG)
     now = time.time()
     connection.execute(delete(retaggings))
     connection.execute(insert(retaggings).values(total=_waiting(connection, now), started_at=now))

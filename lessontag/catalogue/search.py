@@ -116,8 +116,9 @@ def _count(connection: Connection, query: Select[Any]) -> int:
 def _hits(
     catalogue: Catalogue, connection: Connection, actor: Actor, ids: list[int], words: Sequence[QueryWord]
 ) -> list[Hit]:
-    text = texts.c.text if words else func.substr(texts.c.text, 1, _OPENING)
-    stored = connection.execute(select(texts.c.resource_id, text).where(texts.c.resource_id.in_(ids)))
+    text = func.coalesce(func.nullif(texts.c.text, ""), resources.c.description, "")
+    query = select(resources.c.id, text if words else func.substr(text, 1, _OPENING)).join_from(resources, texts)
+    stored = connection.execute(query.where(resources.c.id.in_(ids)))
     snippets = {key: snippet(found, words) for key, found in stored}
     return [
         Hit(**vars(resource), snippet=snippets.get(resource.id, Snippet("", ())))

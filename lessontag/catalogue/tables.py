@@ -16,6 +16,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     column,
+    true,
 )
 
 metadata = MetaData(
@@ -86,6 +87,8 @@ files = Table(
     Column("size", BigInteger, nullable=False),
 )
 
+_NEEDS_OCR = column("needs_ocr", Boolean) == true()
+
 resources = Table(
     "resources",
     metadata,
@@ -95,6 +98,8 @@ resources = Table(
     Column("course_id", Id, ForeignKey("courses.id"), index=True),
     Column("owner_id", Id, ForeignKey("accounts.id"), nullable=False),
     Column("parent_id", Id, ForeignKey("resources.id", ondelete="CASCADE")),
+    Column("root_id", Id, index=True),  # the upload that it is a part of, however deep
+    Column("section", Text),  # the headings or folders above it
     Column("part", Text),  # what names it within its parent
     Column("position", Integer),  # within its parent
     Column("number", Text),  # as its parent writes it
@@ -102,7 +107,10 @@ resources = Table(
     Column("kind", Text, nullable=False, default="document"),
     Column("split", Boolean),  # the uploader's word on whether it is an exam paper
     Column("shared", Boolean, nullable=False, default=False),
+    Column("guarded", Boolean, nullable=False, default=False),  # its file may hold students' data
     Column("title", Text),
+    Column("own_title", Text),  # as its file or its package states it
+    Column("description", Text),
     Column("author", Text, index=True),
     Column("publication", Text, index=True),
     Column("url", Text),
@@ -110,9 +118,10 @@ resources = Table(
     Column("filename", Text),
     Column("encoding", Text),
     Column("file_digest", Text, ForeignKey("files.digest"), index=True),
-    Column("status", Text, nullable=False),  # queued, tagged or failed; `working` is a claimed job
+    Column("status", Text, nullable=False),  # queued, tagged or failed; `working` while a package's members wait
     Column("error", Text),
     Column("notice", Text),
+    Column("needs_ocr", Boolean, nullable=False, default=False),
     Column("language", Text),
     Column("analysis_version", Integer),
     Column("created_at", Double, nullable=False),
@@ -125,6 +134,7 @@ resources = Table(
     Column("points", Text),  # CURRICULUM:ID, one a line
     UniqueConstraint("source_id", "external_id"),
     UniqueConstraint("parent_id", "part"),
+    Index("resources_needs_ocr_index", "id", sqlite_where=_NEEDS_OCR, postgresql_where=_NEEDS_OCR),
     sqlite_autoincrement=True,  # a deleted resource's id is never given to another
 )
 

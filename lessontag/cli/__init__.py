@@ -11,6 +11,7 @@ from lessontag.cli import (
     demo,
     evaluate,
     graph,
+    importing,
     invite,
     key,
     models,
@@ -46,6 +47,7 @@ def main() -> None:
 for _module in (
     serve,
     tag,
+    importing,
     questions,
     text,
     analyse,

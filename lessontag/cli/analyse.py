@@ -55,20 +55,18 @@ def _opened(output: Path | None) -> Iterator[BinaryIO]:
 
 
 def _records(paths: Sequence[Path], labelled: bool, encoding: str | None, faults: list[str]) -> Iterator[Record]:
-    from lessontag.reading.capped import CappedReader
+    from lessontag.reading.whole import WholeReader
     from lessontag.settings import load_settings
     from lessontag.tagging.labelled.reading import read_labelled
     from lessontag.tagging.records import Record, is_records_file, scan_records
 
-    settings = load_settings()
-
     def read_file(path: Path) -> str:
-        document = reader.read(path, path.name, encoding, settings.read_seconds)
+        document = reader.read(path, encoding)
         if document.notice:
             click.echo(f"{click.format_filename(path)}: {document.notice}", err=True)
         return document.text
 
-    with closing(CappedReader(settings.read_memory_mb)) as reader:
+    with closing(WholeReader(load_settings())) as reader:
         for path in paths:
             name = click.format_filename(path)
             try:

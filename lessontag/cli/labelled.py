@@ -17,16 +17,15 @@ _LISTED = 30
 
 def labelled_records(paths: Sequence[Path], shelf: Shelf, curriculum: str | None, encoding: str | None) -> list[Record]:
     """With their points as CURRICULUM:ID. Names that match nothing are listed on standard error."""
-    from lessontag.reading.capped import CappedReader
+    from lessontag.reading.whole import WholeReader
     from lessontag.settings import load_settings
     from lessontag.tagging.labelled.points import resolve_points
     from lessontag.tagging.labelled.reading import read_labelled
 
-    settings = load_settings()
-    with closing(CappedReader(settings.read_memory_mb)) as reader:
+    with closing(WholeReader(load_settings())) as reader:
 
         def read_file(path: Path) -> str:
-            return reader.read(path, path.name, encoding, settings.read_seconds).text
+            return reader.read(path, encoding).text
 
         records = [record for path in paths for record in read_labelled(path, read_file, encoding)]
     resolved = resolve_points(records, shelf, curriculum)

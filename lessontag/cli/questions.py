@@ -17,8 +17,8 @@ from lessontag.errors import InvalidError
 @click.option("--json", "as_json", is_flag=True, help="Print the questions and their points as JSON.")
 def command(file: Path, curriculum: str | None, output: Path | None, as_json: bool) -> None:
     """Split an exam paper, and list its questions with their points. Needs no server and stores nothing."""
-    from lessontag.reading.capped import CappedReader
     from lessontag.reading.sheets import write_sheet
+    from lessontag.reading.whole import WholeReader
     from lessontag.settings import load_settings
     from lessontag.tagging.context import Context
     from lessontag.tagging.documents import Submitted, handed_up, tag_documents
@@ -26,9 +26,9 @@ def command(file: Path, curriculum: str | None, output: Path | None, as_json: bo
 
     if output and output.resolve() == file.resolve():
         raise InvalidError("The table would be written over the paper. Give --output another name.")
-    settings, (shelf, tagger) = load_settings(), school_tagger(curriculum, None)
-    with closing(CappedReader(settings.read_memory_mb)) as reader:
-        document = reader.read(file, file.name, None, settings.read_seconds)
+    shelf, tagger = school_tagger(curriculum, None)
+    with closing(WholeReader(load_settings())) as reader:
+        document = reader.read(file)
     if document.notice:
         click.echo(document.notice, err=True)
     context = Context(filename=click.format_filename(file.name), curriculum=curriculum)

@@ -12,6 +12,7 @@ _PARTS = {
     "adapter": ["lms_adapter.server"],
     "tagging": ["workers.worker", "tagging"],
     "long": ["workers.worker", "long"],
+    "ocr": ["workers.worker", "ocr"],
     "sweeper": ["workers.sweeper"],
 }
 PARTS = tuple(_PARTS)
@@ -32,7 +33,7 @@ def part_environment() -> dict[str, str]:
 @click.option("--host", default="127.0.0.1", show_default=True, help="Where the adapter listens.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
 def command(part: str, host: str, port: int) -> None:
-    """Migrate, then run one part of the service: the adapter, a worker of either queue, or the sweeper."""
+    """Migrate, then run one part of the service: the adapter, a worker of one queue, or the sweeper."""
     with transaction():
         pass
     arguments = part_command(part, f"[{host}]:{port}" if ":" in host else f"{host}:{port}")

@@ -56,15 +56,14 @@ def command(paths: tuple[Path, ...], as_json: bool, curriculum: str | None, meth
 
 def _inputs(paths: Iterable[Path]) -> Iterator[tuple[str | int, tuple[Document, Context] | LessontagError]]:
     """Each input's name with its text, or with the reason that it has none."""
-    from lessontag.reading.capped import CappedReader
     from lessontag.reading.document import Document
+    from lessontag.reading.whole import WholeReader
     from lessontag.settings import load_settings
     from lessontag.tagging.context import Context
     from lessontag.tagging.labelled.folders import visible_files
     from lessontag.tagging.records import is_records_file, scan_records
 
-    settings = load_settings()
-    with closing(CappedReader(settings.read_memory_mb)) as reader:
+    with closing(WholeReader(load_settings())) as reader:
         for path in (file for each in paths for file in (visible_files(each) if each.is_dir() else [each])):
             name = click.format_filename(path)
             try:
@@ -75,7 +74,7 @@ def _inputs(paths: Iterable[Path]) -> Iterator[tuple[str | int, tuple[Document, 
                         else:
                             yield record.id, (Document.of(record.text), record.context)
                 else:
-                    document = reader.read(path, path.name, None, settings.read_seconds)
+                    document = reader.read(path)
                     if document.notice:
                         click.echo(f"{name}: {document.notice}", err=True)
                     yield name, (document, Context(filename=Path(name).name))

@@ -1,17 +1,17 @@
 """Reading in a child process, so that a file which hangs or kills its reader fails alone."""
 
-import json
 import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from pathlib import Path
 from threading import Event
 
 from lessontag.errors import TooSlowError, UnreadableError
 from lessontag.reading.document import Document
+from lessontag.reading.package import Package
+from lessontag.reading.request import Request, decode_result, encode
 
 
 class CappedReader:
@@ -22,12 +22,12 @@ class CappedReader:
         self._stopping = stopping or Event()
         self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
 
-    def read(self, path: Path, filename: str, encoding: str | None, seconds: float) -> Document:
+    def read(self, request: Request, seconds: float) -> Document | Package:
         """Raises `InterruptedError` if `stopping` is set while the file is being read."""
         channel = self.start()
         deadline = time.monotonic() + seconds
         try:
-            channel.send_bytes(json.dumps([str(path), filename, encoding, seconds]).encode())
+            channel.send_bytes(encode([request, seconds]))
             while not channel.poll(0.1):
                 if self._stopping.is_set():
                     self.close()
@@ -35,15 +35,13 @@ class CappedReader:
                 if time.monotonic() > deadline:
                     self.close()
                     raise TooSlowError(f"Reading the file took too long: the limit is {seconds:g} seconds.")
-            reply = json.loads(channel.recv_bytes())
+            reply = channel.recv_bytes()
         except EOFError, ConnectionError:
             self.close()
             raise UnreadableError(
                 f"The file stopped its reader: it is damaged, or needs more than {self._memory_mb} MB of memory."
             ) from None
-        if "error" in reply:
-            raise UnreadableError(reply["error"])
-        return Document.of(**reply)
+        return decode_result(reply)
 
     def start(self) -> Connection:
         if self._child and self._child[0].poll() is not None:

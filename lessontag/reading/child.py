@@ -1,16 +1,15 @@
 """The process behind `CappedReader`. It answers on the socket that is its standard input."""
 
-import json
 import math
 import resource
 import signal
 import sys
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from pathlib import Path
 
 from lessontag.errors import UnreadableError
-from lessontag.reading.formats import read_document
+from lessontag.reading.formats import read_file
+from lessontag.reading.request import decode_request, encode
 
 
 def main(memory_mb: int) -> None:
@@ -19,18 +18,17 @@ def main(memory_mb: int) -> None:
     channel = Connection(0)
     channel.send_bytes(b"ready")
     while True:
-        path, filename, encoding, seconds = json.loads(channel.recv_bytes())
+        request, seconds = decode_request(channel.recv_bytes())
         # Ends a hung reader whose parent was killed and so cannot end it.
         signal.alarm(math.ceil(seconds) + 2)
         try:
-            document = read_document(Path(path).read_bytes(), filename, encoding)
-            reply = {"text": document.text, "places": document.places, "notice": document.notice}
+            reply = encode(read_file(request))
         except UnreadableError as error:
-            reply = {"error": str(error)}
+            reply = encode(error)
         except OSError as error:
-            reply = {"error": f"The file cannot be opened: {error.strerror}."}
+            reply = encode(UnreadableError(f"The file cannot be opened: {error.strerror}."))
         signal.alarm(0)
-        channel.send_bytes(json.dumps(reply, ensure_ascii=False).encode())
+        channel.send_bytes(reply)
 
 
 if __name__ == "__main__":

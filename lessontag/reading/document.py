@@ -37,6 +37,8 @@ class Document:
     passages: tuple[Passage, ...]
     notice: str | None = None
     """What a person should know about a file that was read only in part."""
+    scans: bool = False
+    """Whether some of it was left out that OCR would read."""
 
     @property
     def text(self) -> str:
@@ -53,13 +55,16 @@ class Document:
         return [*found] or None
 
     @classmethod
-    def of(cls, text: str, places: Sequence[Sequence[Any]] | None = None, notice: str | None = None) -> Document:
+    def of(
+        cls, text: str, places: Sequence[Sequence[Any]] | None = None, notice: str | None = None, scans: bool = False
+    ) -> Document:
         if not places:
-            return cls((Passage(text),), notice)
+            return cls((Passage(text),), notice, scans)
         starts = [(start, Place(kind, number)) for start, kind, number in places]
         marks: list[tuple[int, Place | None]] = [(0, None), *starts] if starts[0][0] else [*starts]
         ends = [*(start - len(_BETWEEN) for start, _ in marks[1:]), len(text)]
-        return cls(tuple(Passage(text[at:end], place) for (at, place), end in zip(marks, ends, strict=True)), notice)
+        passages = (Passage(text[at:end], place) for (at, place), end in zip(marks, ends, strict=True))
+        return cls(tuple(passages), notice, scans)
 
 
 def in_words(places: Sequence[Place]) -> str:

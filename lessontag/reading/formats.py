@@ -3,17 +3,20 @@
 import mimetypes
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import PurePath
 
 import anydoc
 
 from lessontag.errors import UnreadableError
-from lessontag.reading.document import MOST_CHARACTERS, Document, tidy
+from lessontag.reading.document import Document
+from lessontag.reading.finishing import finished_document, finished_package
 from lessontag.reading.markup import read_html, read_markdown
 from lessontag.reading.office import read_office
+from lessontag.reading.package import Package
+from lessontag.reading.packages import read_package
 from lessontag.reading.pdf import read_pdf
 from lessontag.reading.plain import read_plain
+from lessontag.reading.request import Request
 
 # Formats with no signature, by extension. Any other file that decodes is plain text.
 _TEXT_READERS: dict[str, Callable[[bytes, str | None], Document]] = {
@@ -33,8 +36,15 @@ _OLE = b"\xd0\xcf\x11\xe0"
 _SUPPORTED = "Word, PowerPoint, Excel, OpenDocument, PDF, RTF, EPUB, HTML, Markdown and plain text"
 
 
+def read_file(request: Request) -> Document | Package:
+    """What a file holds, or an `UnreadableError` that names the cause."""
+    found = read_package(request)
+    if found is None:
+        return read_document(request.path.read_bytes(), request.filename, request.encoding)
+    return finished_package(found, request.room) if isinstance(found, Package) else finished_document(found)
+
+
 def read_document(data: bytes, filename: str, encoding: str | None = None) -> Document:
-    """The text of a file, or an `UnreadableError` that names the cause."""
     if not data:
         raise UnreadableError("The file is empty.")
     try:
@@ -45,12 +55,7 @@ def read_document(data: bytes, filename: str, encoding: str | None = None) -> Do
         raise UnreadableError(f"The file is too large or too deeply nested to read ({error}).") from None
     except anydoc.ConvertError as error:
         raise UnreadableError(f"The file is damaged ({error}). Save or export it again.") from None
-    if sum(len(passage.text) for passage in document.passages) > MOST_CHARACTERS:
-        raise UnreadableError(f"The file's text is too large: the limit is {MOST_CHARACTERS:,} characters.")
-    passages = tuple(replace(passage, text=text) for passage in document.passages if (text := tidy(passage.text)))
-    if not passages:
-        raise UnreadableError("The file is empty: it holds no text.")
-    return replace(document, passages=passages)
+    return finished_document(document)
 
 
 def _read(data: bytes, extension: str, encoding: str | None) -> Document:

@@ -6,8 +6,9 @@ from contextlib import closing
 import anydoc
 import pypdfium2
 
-from lessontag.errors import UnreadableError
+from lessontag.errors import NeedsOcrError, UnreadableError
 from lessontag.reading.document import Document, Passage, Place
+from lessontag.reading.ocr import HOW_TO_GET
 
 # A full line of Chinese wraps in the middle of a word. A short one is a heading, and one with a D. ends a question.
 _WRAPPED = re.compile(
@@ -15,7 +16,7 @@ _WRAPPED = re.compile(
     r"(?=[\u2e80-\u9fff])(?![一二三四五六七八九十]+[、．.]|第.(?:卷|部分)|.{0,20}参考答案|阅读下)",
     re.MULTILINE,
 )
-_NO_OCR = "OCR, which this version of Lessontag does not do"
+_NO_OCR = f"OCR, which is not installed. {HOW_TO_GET}"
 
 
 def read_pdf(data: bytes) -> Document:
@@ -32,9 +33,9 @@ def read_pdf(data: bytes) -> Document:
     if not unreadable:
         return Document(passages)
     if not any(passage.text.strip() for passage in passages):
-        raise UnreadableError(f"The PDF is a scan, or its text layer is garbled. It needs {_NO_OCR}.")
+        raise NeedsOcrError(f"The PDF is a scan, or its text layer is garbled. It needs {_NO_OCR}")
     listed = ", ".join(map(str, sorted(unreadable)[:20])) + "…" * (len(unreadable) > 20)
-    return Document(passages, f"Scanned or garbled pages were not read ({listed}). They need {_NO_OCR}.")
+    return Document(passages, f"Scanned or garbled pages were not read ({listed}). They need {_NO_OCR}", scans=True)
 
 
 def _pages_needing_ocr(data: bytes) -> set[int]:

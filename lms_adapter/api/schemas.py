@@ -14,6 +14,7 @@ from lessontag.catalogue.parts import Kind
 from lessontag.catalogue.resources import Resource, State
 from lessontag.catalogue.search import Page, Search
 from lessontag.reading.document import tidy
+from lessontag.reading.package import LONGEST_DESCRIPTION
 from lessontag.tagging.labels import AgeLabel
 from lessontag.tagging.question_table import QuestionTable
 from lms_adapter.problems import Problem
@@ -39,6 +40,7 @@ def _web_address(value: str | None) -> str | None:
 Line = Annotated[Annotated[str, Field(max_length=500)] | None, BeforeValidator(_line)]
 Address = Annotated[Annotated[str, Field(max_length=2000)] | None, BeforeValidator(_line), AfterValidator(_web_address)]
 Text = Annotated[str, BeforeValidator(_text)]
+Paragraphs = Annotated[Annotated[str, Field(max_length=LONGEST_DESCRIPTION)] | None, BeforeValidator(_text)]
 Years = Annotated[int, Field(ge=0, le=OLDEST)]
 
 
@@ -48,6 +50,9 @@ class Strict(BaseModel):
 
 class Details(BaseModel):
     title: Line = None
+    description: Paragraphs = Field(
+        None, description="Searched too. A file with no text is tagged by this and its title."
+    )
     author: Line = None
     publication: Line = None
     url: Address = None

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from lessontag.errors import UnreadableError
 from lessontag.reading.capped import CappedReader
 from lessontag.reading.formats import read_document
+from lessontag.reading.request import Request
 from tests import documents
 from tests.lessons import EN, RU, ZH
 
@@ -114,12 +115,12 @@ def test_the_reader_outlives_a_file_that_is_past_the_memory_cap_and_its_own_deat
     (tmp_path / "small.txt").write_text("words")
     with closing(CappedReader(memory_mb=400)) as reader:
         with pytest.raises(UnreadableError, match="400 MB"):
-            reader.read(tmp_path / "huge.txt", "huge.txt", None, 30)
-        assert reader.read(tmp_path / "small.txt", "small.txt", None, 30).text == "words"
+            reader.read(Request(tmp_path / "huge.txt", "huge.txt", tmp_path), 30)
+        assert reader.read(Request(tmp_path / "small.txt", "small.txt", tmp_path), 30).text == "words"
         (child,) = (found for found in psutil.Process().children() if "lessontag.reading.child" in found.cmdline())
         child.kill()
         psutil.wait_procs([child])
-        assert reader.read(tmp_path / "small.txt", "small.txt", None, 30).text == "words"
+        assert reader.read(Request(tmp_path / "small.txt", "small.txt", tmp_path), 30).text == "words"
 
 
 def test_a_zip_bomb_is_refused():

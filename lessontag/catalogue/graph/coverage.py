@@ -15,6 +15,7 @@ from lessontag.catalogue.filters import Filters, conditions
 from lessontag.catalogue.graph.network import Node, node_of
 from lessontag.catalogue.graph.scope import SURE_POINT, Scope, countable, find_course
 from lessontag.catalogue.graph.tally import Tally
+from lessontag.catalogue.parts import below, is_cut
 from lessontag.catalogue.resources import get_resource, load_resources
 from lessontag.catalogue.store import Catalogue
 from lessontag.catalogue.tables import courses, labels, resources
@@ -95,7 +96,7 @@ def coverage(
         fillers = _fillers(connection, gaps, [*countable(actor), inside.is_not(True), misfit.is_not(True)])
         query = select(resources.c.id).where(inside, can_see(actor), _outside(course_ages or ages, shelf))
         if resource_id is None:
-            query = query.where(resources.c.kind != "question")  # its paper stands for it
+            query = query.where(~is_cut())  # its paper stands for it
         outside = connection.scalars(query.order_by(resources.c.id)).all()
         mentioned = {*outside[:MOST_OUTSIDE], *(key for keys in fillers.values() for key in keys)}
         mentions = {
@@ -126,9 +127,7 @@ def _subject(
         course = find_course(connection, actor, scope)
         return course, resources.c.course_id == course.id
     course = connection.execute(select(courses).join_from(resources, courses).where(resources.c.id == resource_id))
-    # A package may hold a paper, which holds questions.
-    parents = [resource_id, *connection.scalars(select(resources.c.id).filter_by(parent_id=resource_id, kind="exam"))]
-    return course.first(), or_(resources.c.id == resource_id, resources.c.parent_id.in_(parents))
+    return course.first(), or_(resources.c.id == resource_id, below([resource_id]))
 
 
 def _is_taught(point: Point, ages: AgeRange | None) -> bool:

@@ -29,8 +29,8 @@ class Scope:
 
 
 def countable(actor: Actor) -> list[ColumnElement[bool]]:
-    """An exam paper carries its questions' points, so it is the questions that count."""
-    return [can_see(actor), resources.c.kind != "exam"]
+    """An exam paper carries its questions' points, so it is the questions that count, as a package's members do."""
+    return [can_see(actor), resources.c.kind.not_in(("exam", "package"))]
 
 
 def find_course(connection: Connection, actor: Actor, scope: Scope) -> Any:

@@ -64,7 +64,7 @@ def similar_resources(catalogue: Catalogue, actor: Actor, resource_id: int, limi
         parent = connection.scalar(select(resources.c.parent_id).filter_by(id=resource_id))
         among = select(resources.c.id).where(
             can_see(actor),
-            resources.c.kind != ("question" if own.kind == "exam" else "exam"),
+            resources.c.kind.not_in(("question" if own.kind == "exam" else "exam", "package")),
             resources.c.id.not_in([resource_id, parent or resource_id]),
             or_(resources.c.parent_id.is_(None), resources.c.parent_id != resource_id),
         )

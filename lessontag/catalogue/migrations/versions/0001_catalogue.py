@@ -150,6 +150,8 @@ def upgrade() -> None:
         sa.Column("course_id", Id, nullable=True),
         sa.Column("owner_id", Id, nullable=False),
         sa.Column("parent_id", Id, nullable=True),
+        sa.Column("root_id", Id, nullable=True),
+        sa.Column("section", sa.Text(), nullable=True),
         sa.Column("part", sa.Text(), nullable=True),
         sa.Column("position", sa.Integer(), nullable=True),
         sa.Column("number", sa.Text(), nullable=True),
@@ -157,7 +159,10 @@ def upgrade() -> None:
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("split", sa.Boolean(), nullable=True),
         sa.Column("shared", sa.Boolean(), nullable=False),
+        sa.Column("guarded", sa.Boolean(), nullable=False),
         sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("own_title", sa.Text(), nullable=True),
+        sa.Column("description", sa.Text(), nullable=True),
         sa.Column("author", sa.Text(), nullable=True),
         sa.Column("publication", sa.Text(), nullable=True),
         sa.Column("url", sa.Text(), nullable=True),
@@ -168,6 +173,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("notice", sa.Text(), nullable=True),
+        sa.Column("needs_ocr", sa.Boolean(), nullable=False),
         sa.Column("language", sa.Text(), nullable=True),
         sa.Column("analysis_version", sa.Integer(), nullable=True),
         sa.Column("created_at", sa.Double(), nullable=False),
@@ -192,7 +198,16 @@ def upgrade() -> None:
     op.create_index(op.f("resources_author_index"), "resources", ["author"], unique=False)
     op.create_index(op.f("resources_course_id_index"), "resources", ["course_id"], unique=False)
     op.create_index(op.f("resources_file_digest_index"), "resources", ["file_digest"], unique=False)
+    op.create_index(
+        "resources_needs_ocr_index",
+        "resources",
+        ["id"],
+        unique=False,
+        sqlite_where=sa.text("needs_ocr = 1"),
+        postgresql_where=sa.text("needs_ocr = true"),
+    )
     op.create_index(op.f("resources_publication_index"), "resources", ["publication"], unique=False)
+    op.create_index(op.f("resources_root_id_index"), "resources", ["root_id"], unique=False)
     op.create_table(
         "jobs",
         sa.Column("resource_id", Id, autoincrement=False, nullable=False),
