@@ -126,7 +126,7 @@ def _held_out_check(
 ) -> Check:
     """The live model may have learnt the held-out labels, so it is made again without them."""
     kept, held = checking.split(taught)
-    earlier = [each for each in kept if live and each.at <= (live.read_at or 0)]
+    earlier = [each for each in kept if live and live.read_at and each.at <= live.read_at.timestamp()]
     to_match = checking.tally(trained(earlier) if earlier else Version(), held, shelf)
     found = checking.tally(trained(kept), held, shelf)
     return Check("held-out", found.labels, found.share, to_match.share)

@@ -3,11 +3,13 @@
 import os
 import sys
 import warnings
+from contextlib import suppress
 from threading import Thread
 
 from celery.signals import worker_shutting_down
 
 from lessontag.catalogue.health import keep_beating
+from lessontag.errors import UnavailableError
 from lessontag.processes import prepare_process
 from workers.app import app, pipeline
 
@@ -22,10 +24,12 @@ def main(queue: str) -> None:
     if queue == "tagging":
         # Ready before the first upload. The other queues' workers stay small until they are needed.
         work.reader.start()
-        with work.catalogue.database.reading() as connection:
-            shelf = work.catalogue.shelf(connection)
-            work.tagger.use(work.catalogue.models(connection))
-        work.tagger.warm_up(shelf)
+        # A damaged model is reported when there is work. The service stays up, so that it can be set aside.
+        with suppress(UnavailableError):
+            with work.catalogue.database.reading() as connection:
+                shelf = work.catalogue.shelf(connection)
+                work.tagger.use(work.catalogue.models(connection))
+            work.tagger.warm_up(shelf)
     keep_beating(work.catalogue.database, queue)
 
     def leave() -> None:

@@ -1,13 +1,16 @@
 """Labelled records as examples, and as resources whose labels a person has confirmed."""
 
+import time
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import batched
 
 from sqlalchemy import bindparam, select, update
 
 from lessontag.catalogue import jobs
 from lessontag.catalogue.access import Actor, can_change
-from lessontag.catalogue.examples import CATALOGUED, add_examples
+from lessontag.catalogue.examples import add_examples, taught_subjects
 from lessontag.catalogue.intake import Upload, submit_many
 from lessontag.catalogue.labels import Choice, LabelRow, corrected, load_rows, search_columns, store_rows
 from lessontag.catalogue.store import Catalogue
@@ -19,16 +22,31 @@ _CHUNK = 500
 _LONGEST_ID = 400
 
 
-def take_examples(catalogue: Catalogue, records: Sequence[Record], cataloguer: Actor | None, course: str | None) -> int:
-    """Store those with a text and a label, and return their number. With a cataloguer they become resources too."""
-    usable = [r for r in records if r.text and (r.subject or r.ages or r.audience or r.points)]
+@dataclass(frozen=True)
+class Taken:
+    examples: int
+    replaced: int = 0
+    """Of those, how many had the id of a stored one."""
+    new_subjects: dict[str, int] = field(default_factory=dict)
+    """Those that the school did not have, with their numbers of examples. A misspelt one shows here."""
+
+
+def take_examples(
+    catalogue: Catalogue, records: Sequence[Record], cataloguer: Actor | None, course: str | None
+) -> Taken:
+    """Store those that have a text and a label. With a cataloguer they become resources too."""
+    usable = {str(r.id): r for r in records if r.text and (r.subject or r.ages or r.audience or r.points)}
     if not usable:
         raise InvalidError("No record has both a text and a label that can be used, so nothing was stored.")
+    now = time.time()
     if cataloguer:
-        add_confirmed(catalogue, cataloguer, usable, course)
+        add_confirmed(catalogue, cataloguer, usable.values(), course)
     with catalogue.database.writing() as connection:
-        add_examples(connection, usable)
-    return len(usable)
+        known = {*catalogue.shelf(connection).subjects(), *taught_subjects(connection)}
+        replaced = add_examples(connection, list(usable.values()), now)
+    return Taken(
+        len(usable), replaced, Counter(r.subject for r in usable.values() if r.subject and r.subject not in known)
+    )
 
 
 def add_confirmed(catalogue: Catalogue, actor: Actor, records: Iterable[Record], course: str | None) -> list[int]:
@@ -36,11 +54,12 @@ def add_confirmed(catalogue: Catalogue, actor: Actor, records: Iterable[Record],
     records = list(records)
     _check(catalogue, records)
     ids: list[int] = []
+    prefix = f"example:{course}:" if course else "example:"  # or one course would take another's
     for chunk in batched(records, _CHUNK, strict=False):
         uploads = [
             Upload(
                 record.text,
-                f"{CATALOGUED}{record.id}",
+                f"{prefix}{record.id}",
                 course,
                 record.title,
                 split=False,
@@ -75,7 +94,9 @@ def _confirm(catalogue: Catalogue, actor: Actor, records: dict[int, Record]) -> 
         before = load_rows(connection, ids)
         rows = {key: _relabelled(before[key], records[key], actor) for key in ids}
         store_rows(connection, rows)
-        copies = [{"key": key, **search_columns(found)} for key, found in rows.items()]
+        copies = [
+            {"key": key, "example_id": str(records[key].id), **search_columns(found)} for key, found in rows.items()
+        ]
         connection.execute(update(resources).where(resources.c.id == bindparam("key")), copies)
 
 

@@ -1,42 +1,66 @@
 """What people have taught: labelled texts that were given for training, and their decisions on resources."""
 
-import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import batched
+from typing import Any
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, delete, exists, func, select, true
 
 from lessontag.ages import parse_range
 from lessontag.catalogue.database import upsert
 from lessontag.catalogue.tables import examples, labels, resources, texts
+from lessontag.errors import NotFoundError
+from lessontag.tagging.labelled.rows import text_id
 from lessontag.tagging.learning.example import Taught
 from lessontag.tagging.records import Record
 
-CATALOGUED = "example:"  # starts the external id of an example that is a resource too
 _MOST_CHARACTERS = 20_000  # of one text; a book is one label
 _DECIDED = labels.c.decided_at.is_not(None)
 
 
-def add_examples(connection: Connection, records: Sequence[Record]) -> None:
-    """The same id replaces. Points must be CURRICULUM:ID references."""
-    row, now = upsert(connection, examples), time.time()
+def add_examples(connection: Connection, records: Sequence[Record], at: float) -> int:
+    """The same id replaces; returns how many did. Points must be CURRICULUM:ID references."""
+    row, replaced = upsert(connection, examples), 0
     replacing = row.on_conflict_do_update(index_elements=["id"], set_=dict(row.excluded.items()[1:]))
     latest = {str(record.id): record for record in records}
-    for some in batched(sorted(latest.items()), 2000, strict=False):
-        rows = [
-            {"id": key, "subject": r.subject, "record": vars(r) | {"text": r.text[:_MOST_CHARACTERS]}, "added_at": now}
-            for key, r in some
-        ]
+    for some in batched(sorted(latest), 2000, strict=False):
+        stored = dict(connection.execute(select(examples.c.id, examples.c.record).where(examples.c.id.in_(some))).all())
+        found = {key: _fields(latest[key], stored.get(key)) for key in some}
+        rows = [{"id": key, "subject": f["subject"], "record": f, "added_at": at} for key, f in found.items()]
         connection.execute(replacing, rows)
+        replaced += len(stored)
+    return replaced
+
+
+def _fields(record: Record, stored: dict[str, Any] | None) -> dict[str, Any]:
+    """A row with no id of its own is known by its text, and keeps the labels that its table has no column for."""
+    fields = vars(record) | {"text": record.text[:_MOST_CHARACTERS]}
+    if stored and record.id == text_id(record.text):
+        for names in (("subject",), ("age_min", "age_max", "audience"), ("points",)):
+            if all(fields[name] is None for name in names):
+                fields |= {name: stored[name] for name in names}
+    return fields
+
+
+def list_examples(connection: Connection) -> Iterator[Record]:
+    return map(_record, connection.scalars(select(examples.c.record).order_by(examples.c.id)))
 
 
 def remove_examples(connection: Connection, ids: Sequence[str] | None) -> int:
     """With no ids, all of them."""
-    return connection.execute(
-        delete(examples) if ids is None else delete(examples).where(examples.c.id.in_(ids))
-    ).rowcount
+    which = true() if ids is None else examples.c.id.in_(ids)
+    removed = set(connection.scalars(delete(examples).where(which).returning(examples.c.id)))
+    if unknown := [key for key in ids or () if key not in removed]:
+        raise NotFoundError(f"There is no example '{unknown[0]}'. `lessontag models examples` lists them.")
+    return len(removed)
+
+
+def release_example(connection: Connection, example_id: str) -> None:
+    """An example that became a resource goes with the last such resource."""
+    is_held = exists().where(resources.c.example_id == example_id)
+    connection.execute(delete(examples).where(examples.c.id == example_id, ~is_held))
 
 
 def taught_subjects(connection: Connection) -> list[str]:
@@ -49,32 +73,34 @@ def last_decision(connection: Connection) -> float | None:
 
 
 def load_taught(connection: Connection) -> list[Taught]:
-    """Only people's labels: nothing that a model applied is here. A resource outranks the example that it came from."""
+    """Only people's labels: nothing that a model applied is here. Of an example and its resource, the later counts."""
     decisions: defaultdict[int, defaultdict[tuple[str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
     times: dict[int, float] = {}
     query = select(*labels.c["resource_id", "facet", "status", "value", "decided_at"]).where(_DECIDED)
     for key, facet, status, value, at in connection.execute(query.order_by(labels.c.decided_at, labels.c.value)):
         decisions[key][facet, status].append(value)
         times[key] = at
-    given = {
-        key: Taught(Record(**fields | {"points": fields["points"] and tuple(fields["points"])}), at=at)
-        for key, fields, at in connection.execute(
-            select(*examples.c["id", "record", "added_at"]).order_by(examples.c.id)
-        )
-    }
-    decided = []
+    stored = connection.execute(select(*examples.c["id", "record", "added_at"]).order_by(examples.c.id))
+    given = {key: Taught(_record(fields), at=at) for key, fields, at in stored}
+    decided, outranked = [], set()
     opening = func.substr(texts.c.text, 1, _MOST_CHARACTERS)
-    readable = select(resources.c.id, resources.c.external_id, resources.c.title, opening).select_from(
-        resources.join(texts)
-    )
+    readable = select(resources.c.id, resources.c.example_id, resources.c.title, opening).join_from(resources, texts)
     for some in batched(sorted(decisions), 2000, strict=False):
-        for key, name, title, text in connection.execute(
-            readable.where(resources.c.id.in_(some)).order_by(resources.c.id)
-        ):
-            origin = given.pop(name.removeprefix(CATALOGUED), None) if name and name.startswith(CATALOGUED) else None
-            record = origin.record if origin else Record(f"resource {key}", text, title)
+        query = readable.where(resources.c.id.in_(some), resources.c.kind != "package", texts.c.text != "")
+        for key, example_id, title, text in connection.execute(query.order_by(resources.c.id)):
+            record, origin = Record(f"resource {key}", text, title), given.get(example_id)
+            if origin and origin.record.text == text:
+                if origin.at > times[key]:
+                    continue
+                record = origin.record
+                outranked.add(example_id)
             decided.append(_decided(record, decisions[key], times[key]))
-    return [*given.values(), *decided]
+    return [*(each for key, each in given.items() if key not in outranked), *decided]
+
+
+def _record(fields: dict[str, Any]) -> Record:
+    record = Record(**fields)
+    return replace(record, points=None if record.points is None else tuple(record.points))
 
 
 def _decided(record: Record, said: defaultdict[tuple[str, str], list[str]], at: float) -> Taught:

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, sele
 from lessontag.catalogue import jobs, parts, tables
 from lessontag.catalogue.access import Actor, can_change, can_see
 from lessontag.catalogue.courses import usable_course_id
-from lessontag.catalogue.examples import taught_subjects
+from lessontag.catalogue.examples import release_example, taught_subjects
 from lessontag.catalogue.labels import Choice, LabelRow, as_labels, corrected, load_rows, search_columns, store_rows
 from lessontag.catalogue.packages import settle
 from lessontag.catalogue.parts import Kind
@@ -162,6 +162,8 @@ def delete_resource(catalogue: Catalogue, actor: Actor, resource_id: int) -> Non
     with catalogue.database.writing() as connection:
         row = _lock(connection, actor, resource_id)
         released = parts.remove(connection, [resource_id])
+        if row.example_id is not None:
+            release_example(connection, row.example_id)
         if row.parent_id is not None:
             parts.drop(connection, row.parent_id, row.part)
         _follow_part(connection, row)

@@ -9,7 +9,8 @@ from lessontag.catalogue.curricula import ShelfCache
 from lessontag.catalogue.database import Database
 from lessontag.catalogue.files import FileStore
 from lessontag.catalogue.schema import migrate
-from lessontag.catalogue.versions import live_number
+from lessontag.catalogue.versions import call_off_trainings, live_number, make_live
+from lessontag.errors import InvalidError, UnavailableError
 from lessontag.settings import Settings
 
 if TYPE_CHECKING:
@@ -40,6 +41,18 @@ class Catalogue:
         if held is None or held.number != number:
             held = self._live = Version.open(self.model_folder(number), number) if number else Version()
         return held
+
+    def choose_models(self, connection: Connection, number: int) -> None:
+        """Make a version live at a person's word, which no training that is under way may overrule."""
+        from lessontag.tagging.version import Version
+
+        make_live(connection, number)
+        if number:
+            try:
+                Version.open(self.model_folder(number), number).load_all()
+            except UnavailableError as error:
+                raise InvalidError(f"Model {number} cannot be used: its files are missing or damaged.") from error
+        call_off_trainings(connection, f"Model {number} was chosen meanwhile.")
 
     def close(self) -> None:
         self.database.close()

@@ -99,6 +99,7 @@ resources = Table(
     Column("owner_id", Id, ForeignKey("accounts.id"), nullable=False),
     Column("parent_id", Id, ForeignKey("resources.id", ondelete="CASCADE")),
     Column("root_id", Id, index=True),  # the upload that it is a part of, however deep
+    Column("example_id", Text, index=True),  # the labelled record that it was made from
     Column("section", Text),  # the headings or folders above it
     Column("part", Text),  # what names it within its parent
     Column("position", Integer),  # within its parent

@@ -46,7 +46,8 @@ class ModelVersion:
     reason: str | None
     """Why it was refused or failed; while it is working, the step that it is on."""
     created_at: datetime
-    read_at: float | None
+    read_at: datetime | None
+    """When it read the examples and corrections."""
 
 
 def request_training(
@@ -73,10 +74,18 @@ def corrections_are_due(connection: Connection, quiet_seconds: float) -> bool:
         last and (last.status in ("queued", "working") or latest <= (last.read_at or last.created_at))
     ):
         return False
+    if is_rolled_back(connection):
+        return False
     # Steady reviewing never pauses, and training may take at most a fifth of the long worker's time.
     since = now - (last.ended_at or last.created_at) if last else now
     took = last.ended_at - last.read_at if last and last.ended_at and last.read_at else 0
     return bool(since >= 4 * took and (now - latest >= quiet_seconds or (last and since >= 60 * quiet_seconds)))
+
+
+def is_rolled_back(connection: Connection) -> bool:
+    """Learning from corrections waits meanwhile, or the next one would bring back what a person set aside."""
+    newer = select(versions.c.id).where(versions.c.status == "done", versions.c.id > live_number(connection))
+    return connection.scalar(newer.limit(1)) is not None
 
 
 def claim_training(
@@ -137,6 +146,11 @@ def make_live(connection: Connection, number: int) -> None:
     )
 
 
+def call_off_trainings(connection: Connection, reason: str) -> None:
+    under_way = update(versions).where(versions.c.status.in_(("queued", "working")))
+    connection.execute(under_way.values(status="failed", token=None, reason=reason, ended_at=time.time()))
+
+
 def live_number(connection: Connection) -> int:
     return connection.scalar(_LIVE) or 0
 
@@ -156,6 +170,8 @@ def list_versions(connection: Connection, most: int = 50) -> list[ModelVersion]:
 
 def previous_number(connection: Connection) -> int:
     """The newest version before the live one that has been live, or 0."""
+    if not live_number(connection):
+        raise InvalidError("The shipped models are live, and there is nothing earlier.")
     earlier = select(func.max(versions.c.id)).where(
         versions.c.status == "done", versions.c.id < live_number(connection)
     )
@@ -181,5 +197,6 @@ def _take_turn(connection: Connection) -> None:
 def _version(row: Any) -> ModelVersion:
     values: dict[str, Any] = {name: row._mapping[name] for name in ModelVersion.__dataclass_fields__}
     checks = [Check(**check) for check in row.checks or ()]
-    values |= {"checks": checks, "created_at": datetime.fromtimestamp(row.created_at, UTC)}
+    values |= {name: values[name] and datetime.fromtimestamp(values[name], UTC) for name in ("created_at", "read_at")}
+    values["checks"] = checks
     return ModelVersion(**values)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from lessontag.errors import InvalidError
+
 if TYPE_CHECKING:
     from lessontag.curriculum.shelf import Shelf
     from lessontag.tagging.records import Record
@@ -15,7 +17,9 @@ ENCODING = click.option("--encoding", help="A text file's encoding, where it can
 _LISTED = 30
 
 
-def labelled_records(paths: Sequence[Path], shelf: Shelf, curriculum: str | None, encoding: str | None) -> list[Record]:
+def labelled_records(
+    paths: Sequence[Path], shelf: Shelf, curriculum: str | None, encoding: str | None, *, distinct_ids: bool = False
+) -> list[Record]:
     """With their points as CURRICULUM:ID. Names that match nothing are listed on standard error."""
     from lessontag.reading.whole import WholeReader
     from lessontag.settings import load_settings
@@ -27,8 +31,13 @@ def labelled_records(paths: Sequence[Path], shelf: Shelf, curriculum: str | None
         def read_file(path: Path) -> str:
             return reader.read(path, encoding).text
 
-        records = [record for path in paths for record in read_labelled(path, read_file, encoding)]
-    resolved = resolve_points(records, shelf, curriculum)
+        found = [(path, record) for path in paths for record in read_labelled(path, read_file, encoding)]
+    firsts: dict[str, tuple[Path, Record]] = {}
+    for path, record in found if distinct_ids else ():
+        first_path, first = firsts.setdefault(str(record.id), (path, record))
+        if first_path != path and first.text != record.text:
+            raise InvalidError(f"{first_path} and {path} give the id '{record.id}' to two texts, so one would be lost.")
+    resolved = resolve_points([record for _, record in found], shelf, curriculum)
     if names := list(resolved.unmatched.items()):
         advice = "" if curriculum else " (--curriculum says where to look)"
         click.echo(f"Names that match no point, and are left out{advice}: {len(names):,}", err=True)

@@ -5,7 +5,9 @@ from dataclasses import asdict
 
 import click
 
-from lessontag.cli.opening import transaction
+from lessontag.cli.opening import opened, transaction
+
+_WAITING = "Learning from corrections waits until you train, or use the newest version again."
 
 
 @click.group("models", invoke_without_command=True)
@@ -20,10 +22,10 @@ def command(context: click.Context) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each version.")
 def list_all(as_json: bool = False) -> None:
     """Show each version, newest first. A star marks the live one."""
-    from lessontag.catalogue.versions import list_versions
+    from lessontag.catalogue.versions import is_rolled_back, list_versions
 
     with transaction() as connection:
-        found = list_versions(connection)
+        found, waits = list_versions(connection), is_rolled_back(connection)
     for version in found:
         if as_json:
             click.echo(json.dumps(asdict(version), ensure_ascii=False, default=str))
@@ -34,7 +36,10 @@ def list_all(as_json: bool = False) -> None:
         facts += filter(None, (version.method, version.reason))
         click.echo(f"{'*' if version.live else ' '}{version.id:>4}  {'  '.join(facts)}")
     if not as_json:
-        click.echo(f"{' ' if any(version.live for version in found) else '*'}   0  the shipped models")
+        click.echo(
+            f"{' ' if any(version.live for version in found) else '*'}   0  the shipped models"
+            + f"\n{_WAITING}" * waits
+        )
 
 
 @command.command()
@@ -51,6 +56,17 @@ def rollback() -> None:
 
 
 @command.command()
+def examples() -> None:
+    """List the stored examples: id, labels and opening, between tabs."""
+    from lessontag.catalogue.examples import list_examples
+
+    with transaction() as connection:
+        for each in list_examples(connection):
+            labels = (each.subject, each.ages or each.audience, *(each.points or ()))
+            click.echo(f"{each.id}\t{', '.join(map(str, filter(None, labels)))}\t{' '.join(each.text[:80].split())}")
+
+
+@command.command()
 @click.argument("ids", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every example that `train` was given.")
 def forget(ids: tuple[str, ...], everything: bool) -> None:
@@ -61,14 +77,15 @@ def forget(ids: tuple[str, ...], everything: bool) -> None:
         raise click.UsageError("Give the examples' ids, or --all.")
     with transaction() as connection:
         click.echo(
-            f"Removed {remove_examples(connection, ids or None):,} examples. `lessontag train` trains without them."
+            f"Examples removed: {remove_examples(connection, ids or None):,}. `lessontag train` trains without them."
         )
 
 
 def _use(number: int | None) -> None:
-    from lessontag.catalogue.versions import make_live, previous_number
+    from lessontag.catalogue.versions import is_rolled_back, previous_number
 
-    with transaction() as connection:
+    with opened() as catalogue, catalogue.database.writing() as connection:
         number = previous_number(connection) if number is None else number
-        make_live(connection, number)
-    click.echo(f"Model {number} is live." if number else "The shipped models are live.")
+        catalogue.choose_models(connection, number)
+        waits = is_rolled_back(connection)
+    click.echo((f"Model {number} is live." if number else "The shipped models are live.") + f" {_WAITING}" * waits)

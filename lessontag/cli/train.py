@@ -42,10 +42,13 @@ def command(
         if curriculum:
             shelf.get(curriculum)
         if paths:
-            records = labelled_records(paths, shelf, curriculum, encoding)
+            records = labelled_records(paths, shelf, curriculum, encoding, distinct_ids=True)
             taken = take_examples(catalogue, records, actor, course)
-            left = f"; {len(records) - taken:,} had no text or no label" * (taken < len(records))
-            click.echo(f"Took {taken:,} examples{left}.")
+            left = f" Left out, with no text or label, or repeated: {len(records) - taken.examples:,}."
+            counts = f"Examples: {taken.examples - taken.replaced:,} new, {taken.replaced:,} replaced."
+            click.echo(counts + left * (taken.examples < len(records)))
+            if added := ", ".join(f"{name} ({count:,})" for name, count in taken.new_subjects.items()):
+                click.echo(f"New subjects: {added}. If one is misspelt, put the file right and train again.", err=True)
             del records
         with catalogue.database.writing() as connection:
             number = versions.request_training(connection, "request", chosen_method(method), curriculum)
@@ -61,9 +64,8 @@ def command(
             version = versions.get_version(connection, number)
     if not version.live:
         raise InvalidError(f"Training failed: {version.reason}")
-    click.echo(
-        f"Model {number}, from {version.examples:,} examples, is live. `lessontag retag` applies it to the catalogue."
-    )
+    examples = f"{version.examples:,} example{'s' * (version.examples != 1)}"
+    click.echo(f"Model {number}, from {examples}, is live. `lessontag retag` applies it to the catalogue.")
 
 
 def _show_step(step: str) -> None:

@@ -34,9 +34,10 @@ class Version:
         version = cls()
         try:
             version._stored = json.loads((folder / _CONTENTS).read_bytes())
-        except OSError:
+        except OSError, ValueError:
             raise UnavailableError(
-                f"The files of model {number} are not in {folder}. Every part needs the same home."
+                f"The files of model {number} in {folder} are missing or damaged. Every part needs the same home. "
+                "`lessontag models use 0` sets it aside."
             ) from None
         version._folder, version.number = folder, number
         if version._stored["method"]:
@@ -56,6 +57,12 @@ class Version:
         if code not in self._languages and code in self._stored["languages"]:
             self._languages[code] = load_models(self._folder / f"{code}.npz")
         return self._languages.get(code) or shipped(code)
+
+    def load_all(self) -> None:
+        for code in self._stored["languages"]:
+            self.language(code)
+        for name in self._stored["curricula"]:
+            self.points(name)
 
     def has_method(self, name: str | None, curriculum: str | None) -> bool:
         method = self.method

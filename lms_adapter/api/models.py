@@ -8,7 +8,7 @@ from flask import request
 from pydantic import BaseModel, Field, RootModel
 
 from lessontag.catalogue import versions
-from lessontag.catalogue.confirmed import take_examples
+from lessontag.catalogue.confirmed import Taken, take_examples
 from lessontag.catalogue.jobs import QUEUES
 from lessontag.catalogue.retagging import Retagging, retagging, start_retagging
 from lessontag.errors import ForbiddenError, InvalidError
@@ -33,6 +33,10 @@ class TrainingFields(Strict):
 class TrainingStarted(BaseModel):
     id: int
     examples: int = Field(description="How many of the file's records were taken.")
+    replaced: int = Field(description="Of those, how many had the id of a stored example.")
+    new_subjects: dict[str, int] = Field(
+        description="Subjects that the school did not have. A misspelt one shows here."
+    )
     unmatched: dict[str, Unmatched] = Field(description="Names of points that match nothing, and are left out.")
 
 
@@ -76,13 +80,13 @@ def train() -> TrainingStarted:
     taken = (
         take_examples(catalogue(), found.records, actor() if fields.catalogue else None, fields.course)
         if request.files
-        else 0
+        else Taken(0)
     )
     with catalogue().database.writing() as connection:
         number = versions.request_training(connection, "request", fields.method, fields.curriculum)
     for queue in QUEUES:
         wake(queue)
-    return TrainingStarted(id=number, examples=taken, unmatched=found.unmatched)
+    return TrainingStarted(id=number, unmatched=found.unmatched, **vars(taken))
 
 
 @blueprint.put("/models/live")
@@ -91,7 +95,7 @@ def train() -> TrainingStarted:
 def use(chosen: LiveVersion) -> LiveVersion:
     """Make a version live, or roll back to it"""
     with catalogue().database.writing() as connection:
-        versions.make_live(connection, chosen.id)
+        catalogue().choose_models(connection, chosen.id)
     return chosen
 
 

@@ -24,12 +24,12 @@ def test_records_become_confirmed_resources_and_a_second_load_updates_them(schoo
     ids = add_confirmed(school.catalogue, actor, RECORDS, "8a")
     school.work()
     first, second = map(school.admin.read, ids)
-    assert (first["external_id"], first["course"], first["status"]) == ("example:q1", "8a", "tagged")
+    assert (first["external_id"], first["course"], first["status"]) == ("example:8a:q1", "8a", "tagged")
     assert (first["subject"]["id"], first["age"]["status"], confirmed(first)) == ("astronomy", "confirmed", ["1.1.1"])
     assert second["age"]["status"] != "confirmed"
     assert school.admin.found(subject="astronomy", age=9, point=FIRST) == ids[:1]
     school.admin.correct(ids[0], confirm={"points": ["china-physics:1.1"]})
-    assert add_confirmed(school.catalogue, actor, [replace(RECORDS[0], points=(SECOND,))], None) == ids[:1]
+    assert add_confirmed(school.catalogue, actor, [replace(RECORDS[0], points=(SECOND,))], "8a") == ids[:1]
     assert confirmed(school.admin.read(ids[0])) == ["1.1", "1.1.2"]
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import update
 
-from lessontag import pipeline
+from lessontag import opener
 from lessontag.catalogue import jobs
 from lessontag.catalogue.tables import resources
 from lessontag.language.analysis import ANALYSIS_VERSION
@@ -129,7 +129,7 @@ def test_a_deletion_or_a_correction_during_tagging_holds(school, while_tagging):
 
 
 def test_a_file_that_hangs_its_reader_moves_to_the_long_queue_and_fails_there(school, monkeypatch):
-    monkeypatch.setattr(pipeline, "_QUICK_READ_SECONDS", 0.5)
+    monkeypatch.setattr(opener, "_QUICK_SECONDS", 0.5)
     school.catalogue.settings = school.catalogue.settings.model_copy(update={"read_seconds": 1})
     hanging = school.admin.add_file(b"words", "a.txt")
     (stored,) = school.stored_files()

@@ -29,7 +29,7 @@ def test_train_takes_an_analysis_back_and_tag_follows_the_live_model(env, tmp_pa
     assert lessontag(env, "models").stdout.startswith("*   1 ")
     assert "shipped" in lessontag(env, "models", "rollback").stdout
     assert first_point(env, question) is None
-    assert "Removed 18" in lessontag(env, "models", "forget", "--all").stdout
+    assert "removed: 18" in lessontag(env, "models", "forget", "--all").stdout
     assert "nothing to learn from" in lessontag(env, "train", check=False).stderr
 
 
@@ -46,3 +46,10 @@ def test_retag_needs_no_service(env, tmp_path):
     (tmp_path / "r.jsonl").write_text(as_lines(records(2)))
     lessontag(env, "train", tmp_path / "r.jsonl", "--curriculum", "plan", "--catalogue")
     assert "Retagged 6 resources" in lessontag(env, "retag").stdout
+
+
+def test_two_files_that_give_one_id_to_two_texts_are_refused(tmp_path):
+    paths = [tmp_path / f"{topic}.csv" for topic in ("bees", "boats")]
+    for path in paths:
+        path.write_text(f"ID,Question,Subject\nq7,All about {path.stem}.,Biology\n")
+    assert "the id 'q7' to two texts" in lessontag(environment(tmp_path / "home"), "train", *paths, check=False).stderr

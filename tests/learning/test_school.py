@@ -186,3 +186,33 @@ def test_a_bad_file_stores_and_starts_nothing(school, content, fields, cause):
     reply = train_on(school, content, **fields)
     assert (reply.status_code, cause in reply.text) == (422, True)
     assert (models(school)["items"], school.do(load_taught)) == ([], [])
+
+
+def test_each_course_has_its_own_copy_of_a_bank_and_the_last_deletion_takes_the_example(school):
+    table = f'Question,Subject\n"{EN.text}",Biolgy\n'
+    for course, replaced, added in (("a", 0, {"biolgy": 1}), ("b", 1, {})):
+        reply = train_on(school, table, "bank.csv", catalogue="true", course=course).json
+        assert (reply["replaced"], reply["new_subjects"]) == (replaced, added)
+    assert school.admin.search()["facets"]["course"] == {"a": 1, "b": 1}
+    for key, left in zip(school.admin.found(), (1, 0), strict=True):
+        school.admin.send("DELETE", f"/{key}")
+        assert len(school.do(load_taught)) == left
+
+
+def test_a_later_table_outranks_a_catalogued_row_and_keeps_labels_that_it_has_no_column_for(school):
+    train_on(school, f'Question,Subject,Age\n"{EN.text}",Physics,11-12\n', "bank.csv", catalogue="true")
+    train_on(school, f'Question,Age\n"{EN.text}",16-17\n', "ages.csv")
+    assert [(each.record.subject, str(each.record.ages)) for each in school.do(load_taught)] == [("physics", "16-17")]
+
+
+def test_a_person_s_choice_of_version_stands(school):
+    train_on(school, as_lines([replace(records(1)[0], subject="history", points=None)]))
+    school.do(versions.request_training, "request")
+    use(school, 0)
+    correct_all(school, texts("boats", 1), subject="geography")
+    assert (models(school)["live"], school.do(versions.corrections_are_due, 0)) == (0, False)
+    use(school, 1)
+    assert school.do(versions.corrections_are_due, 0)
+    use(school, 0)
+    (school.catalogue.model_folder(1) / "contents.json").write_text("{")
+    assert ("missing or damaged" in use(school, 1).text, models(school)["live"]) == (True, 0)

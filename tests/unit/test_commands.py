@@ -109,4 +109,4 @@ def test_a_dry_run_lists_the_changes_and_makes_none(env, tmp_path):
         "m: 1 added, 1 renamed, 1 retired. Nothing was imported.",
     ]
     lessontag(env, "curriculum", "export", "m", exported)
-    assert exported.read_text("utf-8-sig").splitlines()[2:] == ["p2,p1,Speed,,,,,", "p3,p1,Friction,,,,,"]
+    assert exported.read_text("utf-8-sig").splitlines()[2:] == ["p2,p1,Speed,,,,,,", "p3,p1,Friction,,,,,,"]

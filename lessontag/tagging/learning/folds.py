@@ -18,7 +18,7 @@ GroupBy = Literal["group", "source"]
 
 
 def assign_folds(records: Sequence[Record], count: int, by: GroupBy | None) -> list[int]:
-    """Each record's fold. A group stays whole, and so do the copies of one text, which would otherwise leak."""
+    """Each record's fold. A group stays whole; with no groups, the copies of one text do, which would leak."""
     members = defaultdict(list)
     for place, record in enumerate(records):
         if by and getattr(record, by) is None:
@@ -44,7 +44,10 @@ def cross_validate(
     """Each fold's records with their labels. Training starts from the shipped models, not from the school's."""
     for held in sorted(set(folds)):
         taught = [Taught(record) for record, fold in zip(records, folds, strict=True) if fold != held]
-        tagger = Tagger(train(taught, shelf, method, curriculum))
+        try:
+            tagger = Tagger(train(taught, shelf, method, curriculum))
+        except InvalidError as error:
+            raise InvalidError(f"With fold {held + 1} held out, too little is left: {error}") from None
         yield tag_records(
             tagger, [r for r, fold in zip(records, folds, strict=True) if fold == held], shelf, curriculum
         )

@@ -38,7 +38,9 @@ def point_labels(rated: Sequence[Rated], analysis: Analysis, may_apply: bool) ->
         suggestions += not is_applied
         if suggestions > MOST_SUGGESTED or (labels and each.confidence < _SUGGEST_FROM):
             break
-        curriculum = each.within.curriculum
+        curriculum, evidence = each.within.curriculum, readable(analysis, each.evidence, _EVIDENCE)
+        if not evidence and each.confidence < _SUGGEST_FROM:
+            continue
         labels.append(
             PointLabel(
                 point.id,
@@ -47,7 +49,7 @@ def point_labels(rated: Sequence[Rated], analysis: Analysis, may_apply: bool) ->
                 curriculum.path(point),
                 shown(each.confidence if may_apply else min(each.confidence, 0.5)),
                 "applied" if is_applied else "suggested",
-                readable(analysis, each.evidence, _EVIDENCE),
+                evidence,
             )
         )
     return tuple(labels)

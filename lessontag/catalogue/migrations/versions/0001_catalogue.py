@@ -151,6 +151,7 @@ def upgrade() -> None:
         sa.Column("owner_id", Id, nullable=False),
         sa.Column("parent_id", Id, nullable=True),
         sa.Column("root_id", Id, nullable=True),
+        sa.Column("example_id", sa.Text(), nullable=True),
         sa.Column("section", sa.Text(), nullable=True),
         sa.Column("part", sa.Text(), nullable=True),
         sa.Column("position", sa.Integer(), nullable=True),
@@ -197,6 +198,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("resources_author_index"), "resources", ["author"], unique=False)
     op.create_index(op.f("resources_course_id_index"), "resources", ["course_id"], unique=False)
+    op.create_index(op.f("resources_example_id_index"), "resources", ["example_id"], unique=False)
     op.create_index(op.f("resources_file_digest_index"), "resources", ["file_digest"], unique=False)
     op.create_index(
         "resources_needs_ocr_index",
