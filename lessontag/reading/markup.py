@@ -24,14 +24,14 @@ _HEADING = "\x02"
 
 
 def read_html(data: bytes, encoding: str | None) -> Document:
-    return _document(decode(data, encoding))
+    return html_document(decode(data, encoding))
 
 
 def read_markdown(data: bytes, encoding: str | None) -> Document:
     renderer = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
     for rule in ("html_inline", "html_block"):
         renderer.add_render_rule(rule, _layout_only)
-    return _document(renderer.render(decode(data, encoding)))
+    return html_document(renderer.render(decode(data, encoding)))
 
 
 def _layout_only(_: object, tokens: Sequence[Token], place: int, *__: object) -> str:
@@ -39,7 +39,7 @@ def _layout_only(_: object, tokens: Sequence[Token], place: int, *__: object) ->
     return _NOT_LAYOUT.sub("&lt;", tokens[place].content)
 
 
-def _document(html: str) -> Document:
+def html_document(html: str) -> Document:
     tree = LexborHTMLParser(html)
     tree.strip_tags(_NOT_TEXT)
     for node in tree.css("pre"):
