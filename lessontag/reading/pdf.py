@@ -19,7 +19,7 @@ _WRAPPED = re.compile(
 _NO_OCR = f"OCR, which is not installed. {HOW_TO_GET}"
 
 
-def read_pdf(data: bytes) -> Document:
+def read_pdf(data: bytes, ocr: bool = False) -> Document:
     unreadable = _pages_needing_ocr(data)
     try:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
