@@ -1,0 +1,1 @@
+"""Question banks: each question is a member."""
