@@ -2,83 +2,88 @@
 
 import mimetypes
 import re
-from collections.abc import Callable
 from pathlib import PurePath
 
 import anydoc
+import chardet
 
-from lessontag.errors import UnreadableError
+from lessontag.errors import NoTextError, UnreadableError
+from lessontag.reading.decoding import decode
 from lessontag.reading.document import Document
 from lessontag.reading.finishing import finished_document, finished_package
-from lessontag.reading.markup import read_html, read_markdown
 from lessontag.reading.office import read_office
 from lessontag.reading.package import Package
 from lessontag.reading.packages import read_package
 from lessontag.reading.pdf import read_pdf
-from lessontag.reading.plain import read_plain
+from lessontag.reading.pictures import is_picture, read_pictures
+from lessontag.reading.plain import named_reader, read_plain, signed_reader
 from lessontag.reading.request import Request
+from lessontag.reading.webarchives import read_web_archive
 
-# Formats with no signature, by extension. Any other file that decodes is plain text.
-_TEXT_READERS: dict[str, Callable[[bytes, str | None], Document]] = {
-    ".html": read_html,
-    ".htm": read_html,
-    ".xhtml": read_html,
-    ".md": read_markdown,
-    ".markdown": read_markdown,
-    ".txt": read_plain,
-    ".csv": read_plain,
-}
-_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<\?xml")
-# Sites export web pages and bare tables under the names of Word and Excel files.
-_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|meta |table)", re.IGNORECASE)
-_ARCHIVE = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b", b"Rar!\x1a", b"7z\xbc\xaf")
+MOST_DOCUMENT_MB = 800  # a package is streamed, but anything else is read whole
+_HEAD = 2048
 _OLE = b"\xd0\xcf\x11\xe0"
-_SUPPORTED = "Word, PowerPoint, Excel, OpenDocument, PDF, RTF, EPUB, HTML, Markdown and plain text"
+_WEB_ARCHIVE = re.compile(rb"(?i)(?:[\w-]+:[^\n]*\n|[ \t][^\n]*\n)*?content-type:\s*multipart/related")
+_MEDIA = {"image": "a drawing", "audio": "a sound recording", "video": "a video"}
+# Those that Python's table of types lacks.
+_MEDIA_NAMES = dict.fromkeys((".swf", ".rm", ".rmvb", ".mts", ".vob", ".asf"), "video") | {".wma": "audio"}
 
 
 def read_file(request: Request) -> Document | Package:
     """What a file holds, or an `UnreadableError` that names the cause."""
-    found = read_package(request)
-    if found is None:
-        return read_document(request.path.read_bytes(), request.filename, request.encoding)
+    found = read_package(request) or _read_single(request)
     return finished_package(found, request.room) if isinstance(found, Package) else finished_document(found)
 
 
-def read_document(data: bytes, filename: str, encoding: str | None = None) -> Document:
+def read_document(data: bytes, filename: str, encoding: str | None = None, ocr: bool = False) -> Document:
     if not data:
         raise UnreadableError("The file is empty.")
     try:
-        document = _read(data, PurePath(filename).suffix.lower(), encoding)
+        return finished_document(_read(data, PurePath(filename).suffix.lower(), encoding, ocr))
     except anydoc.EncryptedError:
         raise UnreadableError("The file is encrypted. Save a copy without its password.") from None
     except anydoc.ResourceLimitError as error:
         raise UnreadableError(f"The file is too large or too deeply nested to read ({error}).") from None
     except anydoc.ConvertError as error:
         raise UnreadableError(f"The file is damaged ({error}). Save or export it again.") from None
-    return finished_document(document)
 
 
-def _read(data: bytes, extension: str, encoding: str | None) -> Document:
-    kind = anydoc.format_from_bytes(data)
-    if kind is None:
-        if _HTML.match(data):
-            return read_html(data, encoding)
-        if extension not in _TEXT_READERS:
-            # An encrypted Office file is an OLE container with no mark of its kind.
-            kind = "docx" if data.startswith(_OLE) else anydoc.format_from_extension(extension)
-    if kind is not None:
-        return read_pdf(data) if kind == "pdf" else read_office(data, kind)
-    if unsupported := _unsupported_kind(data, extension):
-        raise UnreadableError(f"The file is {unsupported}, an unsupported format. Lessontag reads {_SUPPORTED}.")
-    return _TEXT_READERS.get(extension, read_plain)(data, encoding)
+def _read_single(request: Request) -> Document | Package:
+    with request.path.open("rb") as file:
+        head = file.read(_HEAD)
+    if not is_picture(head) and (medium := _medium(head, PurePath(request.filename).suffix.lower())):
+        raise NoTextError(f"The file is {medium}, and holds no text that can be read.")
+    if request.path.stat().st_size > MOST_DOCUMENT_MB << 20:
+        raise UnreadableError(f"The file is too large: the limit is {MOST_DOCUMENT_MB} MB, but for packages and films.")
+    data = request.path.read_bytes()
+    return read_document(data, request.filename, request.encoding, request.ocr)
 
 
-def _unsupported_kind(data: bytes, extension: str) -> str | None:
-    if data.startswith(_ARCHIVE):
-        return "an archive or a course package"
-    if extension not in _TEXT_READERS and (extension == ".xml" or _XML.match(data)):
-        return "XML"
-    if extension in (".mht", ".mhtml", ".eml"):
-        return "a web archive or an email"
-    family = mimetypes.types_map.get(extension, "").partition("/")[0]
-    return {"image": "a picture", "audio": "a sound recording", "video": "a video"}.get(family)
+def _medium(head: bytes, extension: str) -> str | None:
+    """By its signature, or by its name where it is plainly not text and nothing else claims it."""
+    kind = chardet.detect(head)["mime_type"] or ""
+    if kind == "application/octet-stream" and not head.startswith(_OLE):
+        kind = _MEDIA_NAMES.get(extension) or mimetypes.types_map.get(extension, "")
+    return _MEDIA["image"] if extension == ".svg" and b"<svg" in head else _MEDIA.get(kind.partition("/")[0])
+
+
+def _read(data: bytes, extension: str, encoding: str | None, ocr: bool) -> Document:
+    if is_picture(data[:_HEAD]):
+        return read_pictures([data], ocr)
+    # An encrypted Office file is an OLE container with no mark of its kind.
+    if kind := anydoc.format_from_bytes(data) or ("docx" if data.startswith(_OLE) else None):
+        return read_pdf(data, ocr) if kind == "pdf" else read_office(data, kind, ocr)
+    if _WEB_ARCHIVE.match(data[:_HEAD]):
+        return read_web_archive(data, encoding)
+    claimed = None if extension == ".csv" else anydoc.format_from_extension(extension)
+    damaged = UnreadableError(f"The file is damaged: it is not the {extension} file that its name says. Save it again.")
+    try:
+        text = decode(data, encoding)
+    except UnreadableError as error:
+        raise damaged if claimed and not encoding else error from None
+    if reader := signed_reader(text):
+        return reader(text)
+    # Text that was saved under a document's name is read. A few stray words are what is left of a failed download.
+    if claimed and (len(text) < 100 or text.startswith(("%PDF", "PK", "{\\rtf"))):
+        raise damaged
+    return read_plain(text) if claimed else named_reader(extension)(text)

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from lessontag.reading.decoding import decode
 from lessontag.reading.document import Document, Passage, Place
 
 _NOT_TEXT = ["script", "style", "noscript", "template", "svg", "nav", "rt", "rp"]
@@ -20,18 +20,24 @@ _LAYOUT = (
 )
 _NOT_LAYOUT = re.compile(rf"<(?!!--|/?(?:{_LAYOUT}|h[1-6])(?:\s*/?>|\s+[\w-]+=))", re.IGNORECASE)
 _BREAK = "\x1e"  # marks the end of a block while the source's own line breaks are collapsed
-_HEADING = "\x02"
+HEADING = "\x02"
 
 
-def read_html(data: bytes, encoding: str | None) -> Document:
-    return html_document(decode(data, encoding))
+def read_markdown(text: str) -> Document:
+    return html_document(markdown_html(text))
 
 
-def read_markdown(data: bytes, encoding: str | None) -> Document:
+def markdown_html(text: str) -> str:
+    html: str = _renderer().render(text)
+    return html
+
+
+@cache
+def _renderer() -> MarkdownIt:
     renderer = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
     for rule in ("html_inline", "html_block"):
         renderer.add_render_rule(rule, _layout_only)
-    return html_document(renderer.render(decode(data, encoding)))
+    return renderer
 
 
 def _layout_only(_: object, tokens: Sequence[Token], place: int, *__: object) -> str:
@@ -47,15 +53,19 @@ def html_document(html: str) -> Document:
     for node in tree.css("ol"):
         _number(node)
     for node in tree.css("h1,h2,h3"):
-        node.insert_before(_HEADING)
+        node.insert_before(HEADING)
     for node in tree.css(_BLOCKS):
         node.insert_before(_BREAK)
         node.insert_after(_BREAK)
     for node in tree.css("td,th"):
         node.insert_after(" ")
-    opening, *sections = map(_lines, (tree.root.text() if tree.root else "").split(_HEADING))
-    headed = (Passage(text, Place.section(text.partition("\n")[0])) for text in sections)
-    return Document((Passage(opening), *headed))
+    return headed(HEADING.join(map(_lines, (tree.root.text() if tree.root else "").split(HEADING))))
+
+
+def headed(text: str) -> Document:
+    """From text with `HEADING` before each heading."""
+    opening, *sections = text.split(HEADING)
+    return Document((Passage(opening), *(Passage(each, Place.section(each.partition("\n")[0])) for each in sections)))
 
 
 def _lines(text: str) -> str:

@@ -1,14 +1,39 @@
 """Word, PowerPoint, Excel, OpenDocument, RTF and EPUB, through anydoc's document model."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import anydoc
 
+from lessontag.errors import NeedsOcrError, NoTextError
 from lessontag.reading.document import Document, Passage, Place
 from lessontag.reading.marking import SLIDE_BREAK, marked, with_numerals
+from lessontag.reading.ocr import HOW_TO_GET
+from lessontag.reading.pictures import is_picture, read_pictures
+
+# A file with less text than this, and a picture as large as that, is a scan that was pasted into it.
+_LITTLE_TEXT, _LARGE_PICTURE = 200, 20_000
 
 
-def read_office(data: bytes, kind: anydoc.Format) -> Document:
+def read_office(data: bytes, kind: anydoc.Format, ocr: bool = False) -> Document:
+    document = _own_text(data, kind)
+    if len(own := document.text.strip()) >= _LITTLE_TEXT or len(data) < _LARGE_PICTURE:
+        return document
+    assets = (asset.data for asset in anydoc.to_document(data, kind).assets)
+    if not (pictures := [each for each in assets if len(each) >= _LARGE_PICTURE and is_picture(each[:32])]):
+        return document
+    try:
+        scanned = read_pictures(pictures, ocr)
+    except NeedsOcrError:
+        if not own:
+            raise
+        return replace(document, notice=f"Its pictures were not read. They need OCR. {HOW_TO_GET}", scans=True)
+    except NoTextError:
+        return document
+    return replace(scanned, passages=(Passage(own), *scanned.passages))
+
+
+def _own_text(data: bytes, kind: anydoc.Format) -> Document:
     document = anydoc.to_document(marked(data, kind), kind)
     groups: list[tuple[Place | None, list[str]]] = [(None, [])]
     slides = 0

@@ -87,7 +87,6 @@ def test_html_keeps_words_whole_and_blocks_apart():
         (b"not a document at all", "a.docx", "damaged"),
         (documents.pdf(EN.text)[:300], "a.pdf", "damaged"),
         (documents.encrypted(), "a.odt", "encrypted"),
-        (documents.zipped({"a.txt": "words"}), "course.zip", "archive"),
         (b"\x89PNG\r\n\x1a\n" + bytes(50), "photo.png", "picture"),
         (bytes(range(256)) * 9, "a.bin", "unsupported"),
         (b"word " * 2_000_001, "a.txt", "too large"),
