@@ -74,7 +74,7 @@ class _Parser:
             parser.Parse("", True)
         except (expat.ExpatError, UnicodeError, LookupError) as error:
             yield from self._found
-            raise UnreadableError(f"The XML is damaged ({error}).") from None
+            raise UnreadableError(f"The XML cannot be read: {error}. The file is damaged.") from None
         yield from self._found
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -94,8 +94,10 @@ class _Parser:
 
 
 def _check_entity(name: str, _is_parameter: bool, value: str | None, *_: str | None) -> None:
-    if value is None or "&" in value or len(value) > _LONGEST_ENTITY:
-        raise UnreadableError(f"The XML declares the entity '{name}', which is unsafe: it is external, nested or long.")
+    if value is None:
+        raise UnreadableError(f"The XML has an undefined entity: '{name}' is outside the file, which is never read.")
+    if "&" in value or len(value) > _LONGEST_ENTITY:
+        raise UnreadableError(f"The XML's entity '{name}' is long or nested, and is refused to prevent amplification.")
 
 
 def _chunks(source: bytes | IO[bytes], encoding: str | None) -> Iterator[str]:

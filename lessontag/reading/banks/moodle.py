@@ -12,7 +12,7 @@ PLACEHOLDERS = ("random", "missingtype")
 
 # In the other types, the answers are the key and not options.
 _OFFERS = re.compile("multichoice|multiresponse|calculatedmulti|gapselect|dd|ordering|answersselect|kprime|mtf|^sc$")
-_CLOZE = re.compile(r"\{\d*:([A-Z_]+):((?:\\.|[^\\{}]|\{[^{}]*\})*+)\}", re.DOTALL)
+CLOZE = re.compile(r"\{\d*:([A-Z_]+):((?:\\.|[^\\{}]|\{[^{}]*\})*+)\}", re.DOTALL)
 _CLOZE_OPTION = re.compile(r"(?:^|(?<!\\)~)\s*(?:=|%-?[\d.,]+%)?((?:\\.|&#|[^\\~#])*+)", re.DOTALL)
 _SUBQUESTION = re.compile(r"\{#(\d+)\}")
 _INPUT = re.compile(r"\[\[(?:\d+(?::[^\[\]]*)?|input:[^\[\]]*)\]\]|\{_\w+(?::[^{}]*)?\}")
@@ -58,7 +58,7 @@ class MoodleQuestion:
         if self.kind not in ("cloze", "multianswer"):
             return self.source
         source = _SUBQUESTION.sub(lambda found: self.embedded.get(found[1], GAP), self.source)
-        return _CLOZE.sub(_cloze_gap, source)
+        return CLOZE.sub(_cloze_gap, source)
 
 
 def category_path(path: str) -> str:
@@ -79,4 +79,4 @@ def _cloze_gap(found: re.Match[str]) -> str:
 
 def _without_blocks(text: str) -> str:
     text = _COMPUTED.sub(lambda found: found[1] or found[2] or "", _BLOCK.sub("", _INPUT.sub(GAP, text)))
-    return "\n".join(line.strip() for line in text.split("\n") if line.strip("_ "))
+    return "\n".join(line.strip() for line in text.split("\n") if line.strip("_ ")).removesuffix(f" {GAP}")

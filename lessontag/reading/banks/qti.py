@@ -7,6 +7,14 @@ from lessontag.reading.banks.qti2 import qti2_questions
 from lessontag.reading.package import Member
 from lessontag.reading.xml import local_name
 
+QTI_ROOTS = (
+    "questestinterop",
+    "assessmentItem",
+    "qti-assessment-item",
+    "assessmentStimulus",
+    "qti-assessment-stimulus",
+)
+
 
 def qti_questions(root: Element) -> list[Member]:
     """Empty for a file with no items of its own, such as a test that only refers to others."""

@@ -49,7 +49,7 @@ def _item(item: Element, section: str, stem: str) -> Member:
     prompts = [prompt for prompt, _ in choices if prompt]
     if len(prompts) > 1:
         prompts = [f"{number}) {prompt}" for number, prompt in enumerate(prompts, 1)]
-    options = list(dict.fromkeys(label for _, labels in choices for label in labels))
+    options = list(dict.fromkeys(label for _, labels in choices if any(labels) for label in labels))
     ident = item.findtext("{*}itemmetadata/{*}bbmd_asi_object_id") or item.get("ident", "")
     return question(
         "\n".join((text, *prompts)),
@@ -76,7 +76,7 @@ def _read(element: Element, lines: list[str], choices: list[tuple[str, list[str]
             case "response_label" if local_name(element) == "render_fib":
                 lines.append(GAP)
             case _ if child.get("class") == "RIGHT_MATCH_BLOCK":  # Blackboard's
-                choices.append(("", [_material(flow) for flow in child]))
+                choices.append(("", list(filter(None, map(_material, child)))))
             case _ if child.get("class") not in ("FILE_BLOCK", "LINK_BLOCK"):
                 _read(child, lines, choices)
 

@@ -55,6 +55,8 @@ def _html(element: Element) -> str:
         case "matchinteraction" if len(sets := [each for each in element if _name(each.tag) == "simplematchset"]) == 2:
             prompts = (f"{number}) {text}" for number, text in enumerate(_texts(sets[0], _CHOICES), 1))
             return _paragraphs([*_texts(element, ("prompt",)), *prompts, *lettered(_texts(sets[1], _CHOICES))])
+        case "feedbackblock" if any(_name(each.tag).endswith("choiceinteraction") for each in element.iter()):
+            return _inside(element)  # a step of an adaptive item
         case _ if name in _NOT_SHOWN or name in _CHOICES:
             return ""
         case _ if name in _INLINE:

@@ -11,7 +11,8 @@ GAP = "_____"
 NO_TEXT = "The question has no text. It may be only a picture or a recording."
 
 _NUMBER_ONLY = re.compile(
-    r"(?:(?:new|unnamed|untitled) )?(?:question|item|task|problem|q|mcq?|tf|вопрос|задание|задача|[вз]|题目|问题|试题|第)?"
+    r"(?:(?:new|unnamed|untitled) )?"
+    r"(?:question|item|task|problem|q|mcq?|tf|вопрос|задание|задача|[вз]|题目|问题|试题|第)?"
     r"[\W\d_]*题?|untitled|(?:без названия|未命名)|i?[\da-f_-]{16,}",
     re.IGNORECASE,
 )

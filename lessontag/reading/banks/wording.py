@@ -5,7 +5,7 @@ from html import escape, unescape
 
 from lessontag.errors import UnreadableError
 from lessontag.reading.banks.formulas import formula_text
-from lessontag.reading.markup import html_document, read_markdown
+from lessontag.reading.markup import html_document, markdown_html
 from lessontag.reading.xml import parse_xml
 
 # In text that is not said to be HTML, `a<b and c>d` is no tag.
@@ -55,7 +55,7 @@ def formatted_text(text: str, form: str | None) -> str:
         case "plain" | "plain_text" | "2":
             return _lines(text)
         case "markdown" | "4":
-            return _lines(read_markdown(re.sub(r"\\(?=[][()])", r"\\\\", text).encode(), "utf-8").text)
+            return html_text(markdown_html(re.sub(r"\\(?=[][()])", r"\\\\", text)))  # \( opens a formula
     return loose_text(text)
 
 

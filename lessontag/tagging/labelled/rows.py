@@ -13,6 +13,7 @@ from lessontag.curriculum.subjects import built_in_subject
 from lessontag.errors import InvalidError
 from lessontag.language.analysis import analyse
 from lessontag.language.folding import fold
+from lessontag.reading.columns import option_line
 from lessontag.tagging.age.cues import find_cue
 from lessontag.tagging.labelled.grades import audience_of, read_grade, read_years
 from lessontag.tagging.labelled.headings import LABELS, kind_of, plain
@@ -20,7 +21,6 @@ from lessontag.tagging.labelled.names import read_name
 
 _BLANKS = frozenset("- -- – — / ? n/a na none null nan #n/a 无 нет".split())
 _LANGUAGES = {"zh": "chinese|中文|汉语|китайский", "ru": "russian|俄语|русский", "en": "english|英语|英文|английский"}
-_OPTION_LETTER = re.compile(r"(?:^|_|选项)([a-hа-е])(?:_?选项)?$")
 _SAMPLE = 160
 
 Cells = defaultdict[str, list[tuple[str, str]]]
@@ -45,7 +45,7 @@ def row_fields(pairs: Iterable[tuple[str, str]], with_labels: bool = True) -> di
         if LABELS.isdisjoint(cells):
             return {}
         raise InvalidError("it has a label but no text.")
-    text = "\n".join([*(cell for _, cell in cells["text"]), *(_option(*pair) for pair in cells["option"])])
+    text = "\n".join([*(cell for _, cell in cells["text"]), *(option_line(*pair) for pair in cells["option"])])
     fields: dict[str, Any] = {kind: cells[kind][0][1] for kind in ("id", "title", "source", "group") if cells[kind]}
     fields["text"] = text
     if cells["language"]:
@@ -53,11 +53,6 @@ def row_fields(pairs: Iterable[tuple[str, str]], with_labels: bool = True) -> di
     if cells["weight"]:
         fields["weight"] = cells["weight"][0][1].replace(",", ".")
     return fields | _labels(cells, text, fields.get("language")) if with_labels else fields
-
-
-def _option(heading: str, cell: str) -> str:
-    letter = found[1].upper() if (found := _OPTION_LETTER.search(heading)) else ""
-    return f"{letter}. {cell}" if letter and not re.match(f"{letter}[.．、)]", cell) else cell
 
 
 @lru_cache(maxsize=256)

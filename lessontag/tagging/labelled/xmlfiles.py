@@ -1,15 +1,14 @@
-"""Reading XML: a list of records, or what `lessontag analyse` wrote. Expat opens no other file and caps entities."""
+"""Reading XML: a list of records, or what `lessontag analyse` wrote."""
 
-import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError, iterparse
+from xml.etree.ElementTree import Element
 
 from lessontag.errors import InvalidError, UnreadableError
-from lessontag.reading.decoding import decode
 from lessontag.reading.document import tidy
+from lessontag.reading.xml import local_name, root_name, stream_xml
 from lessontag.tagging.labelled.headings import kind_of
 from lessontag.tagging.labelled.rows import row_fields, text_id
 
@@ -17,9 +16,7 @@ ANALYSIS_FORMAT = "1"
 LABEL_ATTRIBUTES = ("subject", "age_min", "age_max", "audience", "weight", "source", "group")
 
 _HEAD = 8192
-_PROLOG = rb"[^<]{0,3}(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>)*+"
-_ROOT = re.compile(_PROLOG + rb"<(?:(records)[\s>].*?<record[\s/>]|(analyses)\s[^>]*\bformat=)", re.DOTALL | re.I)
-_DECLARED = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w-]+)")
+_MARKS = {"records": re.compile(rb"<record[\s/>]", re.I), "analyses": re.compile(rb"<analyses\s[^>]*\bformat=", re.I)}
 
 
 def xml_root(path: Path) -> str | None:
@@ -28,10 +25,11 @@ def xml_root(path: Path) -> str | None:
         if not path.is_file():
             return None
         with path.open("rb") as file:
-            found = _ROOT.match(file.read(_HEAD).replace(b"\0", b""))  # UTF-16 too
+            head = file.read(_HEAD).replace(b"\0", b"")  # UTF-16 too
     except OSError:
         return None  # whoever reads the file next says why
-    return (found[1] or found[2]).decode().lower() if found else None
+    root = (root_name(head) or "").lower()
+    return root if root in _MARKS and _MARKS[root].search(head) else None
 
 
 def scan_xml(
@@ -41,27 +39,19 @@ def scan_xml(
     is_analysis, number = xml_root(path) == "analyses", 0
     try:
         # An analysis is fifty times its text, so it is not held in memory.
-        with path.open("rb") if is_analysis else _decoded(path.read_bytes(), encoding) as file:
-            for _, element in iterparse(file):
-                if _tag(element) == ("analysis" if is_analysis else "record"):
-                    number += 1
-                    yield _fields(f"Record {number}", element, with_labels)
-                    element.clear()
-    except (ParseError, UnreadableError, ValueError, LookupError) as error:
-        yield InvalidError(f"The XML cannot be read: {str(error).rstrip('.')}.")
+        with path.open("rb") as file:
+            source, names = (file, ("analysis",)) if is_analysis else (file.read(), ("record", "Record", "RECORD"))
+            for number, (element, _) in enumerate(stream_xml(source, names, None if is_analysis else encoding), 1):
+                yield _fields(f"Record {number}", element, with_labels)
+    except (UnreadableError, ValueError) as error:
+        yield InvalidError(str(error))
     else:
         if not number:
             yield InvalidError("The file has no records.")
 
 
-def _decoded(data: bytes, encoding: str | None) -> io.StringIO:
-    # Expat itself knows neither GBK nor Big5.
-    declared = _DECLARED.match(data)
-    return io.StringIO(decode(data, encoding or (declared[1].decode() if declared else None)))
-
-
 def _tag(element: Element) -> str:
-    return element.tag.rpartition("}")[2].lower()
+    return local_name(element).lower()
 
 
 def _fields(place: str, element: Element, with_labels: bool) -> tuple[str, dict[str, Any]] | InvalidError:
