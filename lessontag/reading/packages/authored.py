@@ -20,18 +20,21 @@ from lessontag.reading.packages.values import at, items, objects, string, words
 _PACKED = re.compile(r"""["'](e[yNJ][A-Za-z0-9+/]{40,}={0,2})["']""")  # JSON in base64, deflated or not
 _PROVIDED = re.compile(r"globalProvideData\(\s*'\w+'\s*,\s*'(.*)'\s*\)", re.DOTALL)
 _SHAPE = re.compile(r"[\w -]{1,30} \d+|.*\.(?:png|jpe?g|gif|svg|emf|wmf)|[\W\d]*|%[\w.$]+%", re.IGNORECASE)
+_ONLY_MENU = "Only its menu and notes were read: Storyline 1 and 2 draw their slides. Publish it with a newer version."
 _RISE_TEXT = ("heading", "title", "paragraph", "description", "caption", "matchTitle")
 _RISE_SKIPPED = frozenset(("media", "settings", "background", "metadata"))
 
 
-def authored_members(archive: Archive, title: str | None) -> list[Member] | None:
-    """None if no known tool made it."""
-    for path in archive.entries:
-        if reader := next((reader for pattern, reader in _TOOLS.items() if re.fullmatch(pattern, path)), None):
-            whole = Member("course", title)
-            if found := archive.alone(reader(archive, path, whole), whole):
-                return found
-    return None
+def authored_members(archive: Archive, titles: dict[str, str | None]) -> dict[str, list[Member]]:
+    """By each folder that a known tool published. `titles` has those of the folders that the manifest lists."""
+    found: dict[str, list[Member]] = {}
+    for pattern, reader in _TOOLS.items():
+        for match in filter(None, map(re.compile(f"(.*/|){pattern}").fullmatch, archive.entries)):
+            if (top := match[1]) not in found:
+                whole = Member(f"{top}course", titles.get(top) or titles.get(""))
+                if members := archive.alone(reader(archive, top, match[0], whole), whole):
+                    found[top] = members
+    return found
 
 
 def _unpacked(script: str) -> Iterator[object]:
@@ -57,7 +60,7 @@ def _slides(whole: Member, slides: list[list[str]]) -> Iterator[Member]:
         yield replace(whole, document=Document(tuple(passages)))
 
 
-def _rise(archive: Archive, path: str, _: Member) -> Iterator[Member]:
+def _rise(archive: Archive, _top: str, path: str, _: Member) -> Iterator[Member]:
     for data in _unpacked(_script(archive, path)):
         section = None
         for lesson in items(data, "course", "lessons"):
@@ -76,13 +79,13 @@ def _rise(archive: Archive, path: str, _: Member) -> Iterator[Member]:
             yield from (worded(member, *lines), *questions)
 
 
-def _storyline(archive: Archive, path: str, whole: Member) -> Iterator[Member]:
+def _storyline(archive: Archive, top: str, path: str, whole: Member) -> Iterator[Member]:
     def provided(path: str) -> object:
         if not (found := _PROVIDED.search(_script(archive, path))):
             raise UnreadableError("The course's data is damaged. Publish it again.")
         return parse_json(re.sub(r"\\([\\'\"])", r"\1", found[1]))
 
-    course, top = provided(path), path.removesuffix("html5/data/js/data.js")
+    course = provided(path)
     listed = dict.fromkeys(top + string(each, "html5url") for each in objects(course) if string(each, "html5url"))
     slides = [provided(each) for each in listed if each in archive.entries]
     yield from _slides(whole, [[words(slide, "title"), *_storyline_texts(slide)] for slide in slides])
@@ -97,9 +100,16 @@ def _storyline_texts(slide: object) -> Iterator[str]:
                 yield text
 
 
-def _ispring(archive: Archive, path: str, whole: Member) -> Iterator[Member]:
+def _old_storyline(archive: Archive, _top: str, path: str, whole: Member) -> Iterator[Member]:
+    frame = archive.xml(path)
+    lines = [each.get("displaytext", "") for each in frame.iter("slidelink")]
+    lines += [each.text or "" for each in frame.iter("slidetranscript")]
+    if text := "\n".join(filter(None, map(loose_text, lines))):
+        yield replace(whole, document=Document.of(text, notice=_ONLY_MENU))
+
+
+def _ispring(archive: Archive, top: str, _: str, whole: Member) -> Iterator[Member]:
     """A slide has a title `t`, text `x`, notes `n`, and a source `s` that may be a quiz."""
-    top = path.rpartition("data/")[0]
     if f"{top}index.html" not in archive.entries:
         return
     for data in _unpacked(_script(archive, f"{top}index.html")):
@@ -114,7 +124,7 @@ def _ispring(archive: Archive, path: str, whole: Member) -> Iterator[Member]:
                     yield question(text, options, name=string(asked, "i"), section=whole.title)
 
 
-def _adapt(archive: Archive, path: str, _: Member) -> Iterator[Member]:
+def _adapt(archive: Archive, _top: str, path: str, _: Member) -> Iterator[Member]:
     """Pages hold articles, which hold blocks, which hold components."""
     folder = path.removesuffix("components.json")
     pages = {string(each, "_id"): each for each in items(archive.json(f"{folder}contentObjects.json"))}
@@ -132,9 +142,11 @@ def _adapt(archive: Archive, path: str, _: Member) -> Iterator[Member]:
         yield worded(Member(name, words(each, "title")), *lines[name])
 
 
-_TOOLS: dict[str, Callable[[Archive, str, Member], Iterator[Member]]] = {
+# The file that marks each tool's output.
+_TOOLS: dict[str, Callable[[Archive, str, str, Member], Iterator[Member]]] = {
     r"(?:scorm)?content/(?:index\.html|locales/[\w-]+\.js)": _rise,
-    r"(?:[^/]+/)?html5/data/js/data\.js": _storyline,
-    r"(?:[^/]+/)?data/player\.js": _ispring,
+    r"html5/data/js/data\.js": _storyline,
+    r"story_content/frame\.xml": _old_storyline,
+    r"data/player\.js": _ispring,
     r"course/[\w-]+/components\.json": _adapt,
 }

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from lessontag.errors import UnreadableError
 from lessontag.reading.banks.qti import qti_questions
+from lessontag.reading.banks.questions import question
 from lessontag.reading.banks.wording import loose_text
 from lessontag.reading.package import Member, Package
 from lessontag.reading.packages.archive import Archive
@@ -50,6 +51,11 @@ def _members(archive: Archive, resource: Resource, member: Member, files: dict[s
         yield from _item(archive, resource, member, files)
     elif resource.kind in _TESTS:
         yield from qti_questions(archive.xml(resource.href))
+    elif resource.kind == "assessment/x-bb-pool":  # the older form, which publishers' test generators still write
+        for asked in archive.xml(resource.href).iterfind("*[BODY]"):
+            is_offered = asked.tag in ("QUESTION_MULTIPLECHOICE", "QUESTION_MULTIPLEANSWER", "QUESTION_MATCH")
+            options = (loose_text(each.text or "") for each in asked.iterfind("ANSWER/TEXT") if is_offered)
+            yield question(loose_text(asked.findtext("BODY/TEXT", "")), options)
     elif resource.kind == "resource/x-bb-discussionboard":
         with archive.open(resource.href) as file:
             for forum, _ in stream_xml(file, ("FORUM", "MSG")):  # messages are dropped as they come

@@ -104,7 +104,7 @@ def _resource(element: Element, base: str, paths: dict[str, str]) -> Resource:
     return Resource(
         element.get("identifier", ""),
         element.get("type", "").lower(),
-        element.get(f"{_BLACKBOARD}file") or located(element.get("href", "")),
+        element.get(f"{_BLACKBOARD}file") or element.get("file") or located(element.get("href", "")),
         tuple(located(each.get("href", "")) for each in element.iterfind("{*}file")),
         base,
         tuple(each.get("identifierref", "") for each in element.iterfind("{*}dependency")),

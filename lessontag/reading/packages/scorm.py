@@ -29,11 +29,12 @@ def read_scorm(archive: Archive, manifest: Manifest | None = None) -> Package:
         if member.title and (path := resource.href or next(iter(resource.files), "")):
             listed.setdefault(path, replace(member, name=path))
     title = manifest.title or next((member.title for member in listed.values()), None)
-    authored = authored_members(archive, title)
-    members = authored or []
+    titles = {path[: path.rfind("/") + 1]: member.title for path, member in listed.items() if len(listed) > 1}
+    authored = authored_members(archive, titles | {"": title})
+    members, players = [member for found in authored.values() for member in found], tuple(authored)
     for path in dict.fromkeys((*listed, *sorted(archive.entries, key=in_order))):
         member = listed.get(path, Member(path))
-        if not (authored and kind_of(path) == "page"):
+        if not (kind_of(path) == "page" and path.startswith(players)):
             members += archive.alone(_members(archive, path, member, len(listed) > 1), member)
     return Package(tuple(members), title, manifest.description, None if members else _NO_PAGES)
 
