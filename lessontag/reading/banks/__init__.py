@@ -44,12 +44,14 @@ def _members(data: bytes, filename: str, encoding: str | None) -> Iterable[Membe
         return blackboard.pool_questions(parse_xml(data, encoding))
     if root in QTI_ROOTS:
         return qti_questions(parse_xml(data, encoding))
+    extension = filename.lower().rpartition(".")[2]
+    is_table = extension in ("csv", "tsv")
     # Most texts fail each test of their bytes, and are not even decoded.
     readers: list[tuple[bool, Callable[[str], Iterable[Member] | None]]] = [
-        (gift.may_be_gift(opening), partial(gift.gift_questions, is_named=filename.lower().endswith(".gift"))),
+        (gift.may_be_gift(opening), partial(gift.gift_questions, is_named=extension == "gift")),
         (aiken.may_be_aiken(opening), aiken.aiken_questions),
         (blackboard.may_be_tabbed(opening), blackboard.tabbed_questions),
-        (sheet.may_be_csv(opening), partial(sheet.csv_questions, is_named=filename.lower().endswith((".csv", ".tsv")))),
+        (is_table or sheet.may_be_csv(opening), partial(sheet.csv_questions, is_named=is_table)),
     ]
     if not (likely := [read for may_be, read in readers if may_be]):
         return None

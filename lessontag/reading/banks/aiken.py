@@ -25,7 +25,7 @@ class _Block:
 
     @property
     def is_sound(self) -> bool:
-        return bool(self.text and len(self.options) > 1 and self.answer)
+        return bool(self.text and len(self.options) > 1 and _ANSWER.fullmatch(self.answer))
 
 
 def may_be_aiken(opening: bytes) -> bool:
@@ -45,8 +45,8 @@ def aiken_questions(text: str) -> Iterator[Member] | None:
         return None
     # Faulty questions count for the format, and prose against it.
     asked = [block for block in sample if block.options or block.answer]
-    prose = sum(len(block.text) - (block in asked) for block in sample)
-    if len(sound) < (_LEAST_IN_CAPITALS if in_capitals else _LEAST_SOUND) * len(asked) or prose > len(sound) + 1:
+    prose = sum(len(block.text) for block in sample if block is sample[0] or not (block.options or block.answer))
+    if len(sound) < (_LEAST_IN_CAPITALS if in_capitals else _LEAST_SOUND) * len(asked) or prose > len(sound) + 2:
         return None
     return map(_member, chain(sample, blocks))
 
@@ -59,7 +59,7 @@ def _blocks(text: str) -> Iterator[_Block]:
             continue
         # "A. S. Pushkin wrote" is a question if it comes first.
         option = _OPTION.fullmatch(line) if block.text and not block.answer else None
-        if _ANSWER.fullmatch(line):
+        if line.startswith("ANSWER:") or _ANSWER.fullmatch(line):
             block.answer = line
         elif option and (block.options or line[0] in "AА"):
             block.options.append(option[1])

@@ -15,7 +15,7 @@ _FORMS = {
     "mroot": "{}^(1/{})",
 }
 _SEPARATORS = {"mtable": "; ", "mtr": " "}
-_ATOM = re.compile(r"[\w.,]*|.|\([^()]*\)")
+_ATOM = re.compile(r"√?[\w.,]*|.|\([^()]*\)")
 _INVISIBLE = re.compile("[\u2061-\u2064]")  # "times" and "applied to"
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 
 from lessontag.reading.banks.moodle import CLOZE, MoodleQuestion, category_path
@@ -18,12 +19,14 @@ _ESCAPED = {mark: chr(0xFDD0 + place) for place, mark in enumerate("\\~=#{}:")}
 _RESTORED = str.maketrans({stand_in: mark for mark, stand_in in _ESCAPED.items()})
 _ESCAPE = re.compile(r"\\([\\~=#{}:])|\\n(?!(?:eq?|u|abla|ot(?:in)?|[lg]eq|mid)(?![a-zA-Z]))")  # but LaTeX's \neq
 _BRACE = re.compile("[{}]")
+_COMMAND = re.compile(r"(?:\\[a-zA-Z]+|[}^]|(?<!_)_)\Z")
 _TITLE = re.compile(r"\s*::(.*?)::", re.DOTALL)
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 _ID = re.compile(r"\[id:((?:\\.|[^\]\\\[])+)\]")
 _ANSWERS = re.compile(r"\s*(?:[=~]|#\s*[-+=~.\d]|####)")
 _SHORT = re.compile(r"\s*+(?:(?:T|F|TRUE|FALSE)\s*+(?:#.*)?)?", re.DOTALL | re.IGNORECASE)
 _OPTION = re.compile(r"([=~])\s*(?:%-?[\d.,]+%)?((?:<\w[^<>]*>|[^=~])*+)")
+_SEVERAL = re.compile(r"[=~]\s*[^\s=~]")
 _FEEDBACK = re.compile(r"(?<!&)#(?![\da-fA-F]{3,6}[;\"'])")
 _OWN_LINE = re.compile(r"^[ \t]*(?=[=~])", re.MULTILINE)
 _CODE = re.compile(
@@ -40,7 +43,7 @@ class _Block:
     title: str | None
     body: str
 
-    @property
+    @cached_property
     def answers(self) -> list[tuple[int, int]]:
         """Where the answers are, with their braces. People leave the braces of LaTeX unescaped, so not all count."""
         groups, depth, start = [], 0, 0
@@ -49,8 +52,11 @@ class _Block:
                 start, depth = start if depth else brace.start(), depth + 1
             elif depth and not (depth := depth - 1):
                 groups.append((start, brace.end()))
+        groups = [(start, end) for start, end in groups if not _COMMAND.search(self.body, max(start - 20, 0), start)]
         marked = [(start, end) for start, end in groups if _ANSWERS.match(self.body, start + 1)]
-        return marked or [(start, end) for start, end in groups if _SHORT.fullmatch(self.body, start + 1, end - 1)][-1:]
+        short = [(start, end) for start, end in groups if _SHORT.fullmatch(self.body, start + 1, end - 1)]
+        closing = [(start, end) for start, end in short if self.body[end : end + 1] in ("", "\n")]
+        return sorted({*marked, *closing}) or short[-1:]
 
     @property
     def is_sure(self) -> bool:
@@ -61,10 +67,18 @@ class _Block:
             return False
         start, end = answers[0]
         before, inside = self.body[:start], self.body[start + 1 : end - 1].strip()
-        if inside.startswith(("=", "~")) and (inside.count("=") + inside.count("~") > 1) and ";\n" not in inside:
+        if "$" in before and "$" in self.body[end:]:  # in a formula
+            return False
+        if len(_SEVERAL.findall(inside)) > 1 and inside[0] in "=~" and not _CODE.search(before[-1:]):
             return bool(before.strip() or self.body[end:].strip())
         asks = before.rstrip().endswith(_SENTENCE_END)
-        return not _CODE.search(before) and (asks or (bool(inside) and (before[-1:].isspace() or not before.isascii())))
+        if not inside:  # an essay
+            return asks and not (_CODE.search(before) or self.body[end:].strip())
+        return (
+            bool(inside.strip("~= "))
+            and not _CODE.search(before)
+            and (asks or before[-1:].isspace() or not before.isascii())
+        )
 
 
 def may_be_gift(opening: bytes) -> bool:

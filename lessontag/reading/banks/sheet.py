@@ -15,23 +15,24 @@ from lessontag.reading.exams import habits
 from lessontag.reading.package import Member
 from lessontag.reading.tables import Row, Table, find_tables
 
-_SAMPLE, _OPENING, _LONGEST_HEADING = 100, 16_000, 100
-# A line of short cells, none of which ends a sentence, among the first thirty.
-_MAY_BE = re.compile(rb"(?:^|[\r\n])(?:[^,;\t\r\n]{0,150}+[,;\t])++[^,;\t\r\n]{0,150}+(?<!\.)[\r\n]")
+_SAMPLE, _OPENING, _LONGEST_HEADING, _HEADER_WITHIN = 100, 16_000, 100, 30
+# A line of short cells, with no space after a separator as prose has.
+_MAY_BE = re.compile(rb"(?:[^,;\t]{0,150}+[,;\t](?! ))++[^,;\t]{0,150}+")
 _SPELLING = str.maketrans(
     "ё題選項試問內幹標確號編節識點單類別級難姓學績參備課塊稱", "е题选项试问内干标确号编节识点单类别级难姓学绩参备课块称"
 )
 # These come before the kinds that a labelled table has too.
 _KINDS = {
     "answer": r"(?:(?:correct|right|model)_)?(?:answers?|option|choice)(?<!^option)(?<!^choice)(?:_key)?"
-    r"|correct|key|solution"
+    r"|correct"
     r"|(?:正确|参考|标准)?答案|正确选项|(?:номер_)?(?:(?:правильн|верн)\w+_)?ответ[аы]?"
-    r"|(?:правильн|верн)\w+(?:_вариант\w*)?|ключ",
+    r"|(?:правильн|верн)\w+(?:_вариант\w*)?",
     "wrong": r"(?:(?:wrong|incorrect)(?:_answer)?|distractor|не(?:правильн|верн)\w+?(?:_ответ|_вариант)?|дистрактор"
     r"|错误(?:答案|选项)|干扰项)_?\d?",
     "type": "(?:question|item)_?type|题型|(?:题目|试题)类型|тип_(?:вопроса|задания)",
     "title": "question_(?:name|title)|(?:题目|试题)(?:名称|标题)|название_(?:вопроса|задания)",
     "stem": "passage|stimulus|(?:阅读)?材料|(?:公共|大题)题干|(?:общий|исходный)_текст",
+    "date": r"date|deadline|日期|дата(?:_по_\w+|_проведения)?|срок\w*",
     # A register, a plan or a sheet of results.
     "other": r"(?:student|pupil|learner|respondent)\w*|(?:sur|last_?|first_?)name|e_?mail\w*|hours|week|due\w*"
     r"|(?:学生)?姓名|学号|考号|课时|周次"
@@ -42,10 +43,13 @@ _ASKING = re.compile("question|task|problem|stem|prompt|exercise|题|задан�
 _DEFAULT_SHEET = re.compile(r"(?:sheet|лист|工作表|table|таблица)\s*\d*", re.IGNORECASE)
 _SERIAL = re.compile(r"\D{0,2}\d{1,4}")
 _NUMBERED = re.compile(r"(?:q|question|task|вопрос|задание|задача|第|№)?[\s\d.()]*[a-zа-я题]?[.)%]?", re.IGNORECASE)
+_SIGNS = ("option", "answer", "wrong", "type")
+
+type _Cells = defaultdict[str | None, list[tuple[str, str]]]
 
 
 def may_be_csv(opening: bytes) -> bool:
-    return bool(_MAY_BE.search(b"\n".join(opening[:_OPENING].splitlines()[:31]) + b"\n"))
+    return any(map(_MAY_BE.fullmatch, opening[:_OPENING].splitlines()[:_HEADER_WITHIN]))
 
 
 def csv_questions(text: str, is_named: bool = False) -> Iterator[Member] | None:
@@ -53,7 +57,9 @@ def csv_questions(text: str, is_named: bool = False) -> Iterator[Member] | None:
         tables = _banks(text.encode(errors="replace"))
     except InvalidError as error:
         # A text that merely quotes a table is no table, and neither is one whose fault comes before any header.
-        if is_named and any(_is_header(re.split("[,;\t]", line)) for line in text[:_OPENING].split("\n")[:30]):
+        if is_named and any(
+            _is_header(re.split("[,;\t]", line)) for line in text[:_OPENING].split("\n")[:_HEADER_WITHIN]
+        ):
             raise UnreadableError(f"The table of questions cannot be read. {error}") from None
         return None
     return _members(tables) if tables else None
@@ -70,7 +76,8 @@ def book_questions(data: bytes) -> tuple[Iterator[Member] | None, str | None]:
     if not tables:
         return None, None
     book, read = CalamineWorkbook.from_filelike(io.BytesIO(data)), {table.sheet for table in tables}
-    left = [f"“{name}”" for name in book.sheet_names if name not in read and book.get_sheet_by_name(name).height]
+    others = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names if name not in read)
+    left = [f"“{other.name}”" for other in others if other.height]
     return _members(tables), f"Sheets with no table of questions were left out: {', '.join(left)}." if left else None
 
 
@@ -87,11 +94,8 @@ def _is_header(headings: Sequence[str]) -> bool:
     kinds = [kind for kind, _ in columns]
     if "text" not in kinds or "other" in kinds or len(columns) < 2:
         return False
-    return _is_keyed(kinds) or any(kind == "text" and _ASKING.search(bare) for kind, bare in columns)
-
-
-def _is_keyed(kinds: Sequence[str | None]) -> bool:
-    return not {"option", "answer", "wrong", "type"}.isdisjoint(kinds)
+    is_keyed = "answer" in kinds or "type" in kinds or kinds.count("option") > 1
+    return is_keyed or ("date" not in kinds and any(kind == "text" and _ASKING.search(bare) for kind, bare in columns))
 
 
 def _banks(data: bytes) -> list[Table]:
@@ -100,20 +104,23 @@ def _banks(data: bytes) -> list[Table]:
 
 def _has_questions(table: Table) -> bool:
     """A sheet of marks has a Question column too, but of numbers; and 题目 is also the title of an essay."""
-    texts = [" ".join(cell for _, cell in _cells(row)["text"]) for row in table.rows[:_SAMPLE]]
-    worded = [text for text in texts if not _NUMBERED.fullmatch(text)]
-    if not worded or 2 * len(worded) < len([text for text in texts if text]):
-        return False
-    if _is_keyed([_column(heading)[0] for heading in table.columns]):
-        return True
-    return 2 * sum(bool(habits.ASKS.search(text[:2000])) for text in worded) >= len(worded)
+    worded, asking = 0, 0
+    rows = [cells for row in table.rows[:_SAMPLE] if (cells := _cells(row))["text"]]
+    for cells in rows:
+        text = " ".join(cell for _, cell in cells["text"])
+        if not _NUMBERED.fullmatch(text):
+            worded += 1
+            asking += bool(any(cells[kind] for kind in _SIGNS) or habits.ASKS.search(text[:2000]))
+    return bool(asking) and 2 * worded >= len(rows) and 2 * asking >= worded
 
 
-def _cells(row: Row) -> defaultdict[str | None, list[tuple[str, str]]]:
-    cells = defaultdict(list)
+def _cells(row: Row) -> _Cells:
+    cells: _Cells = defaultdict(list)
+    kind, bare = None, ""
     for heading, cell in row.pairs:
-        if cell:
+        if heading or kind != "option":  # one heading may be merged across all the options
             kind, bare = _column(heading)
+        if cell:
             cells[kind].append((bare, cell))
     return cells
 
@@ -130,14 +137,16 @@ def _members(tables: Sequence[Table]) -> Iterator[Member]:
             section = " > ".join(dict.fromkeys(filter(None, (sheet, *path))))
             if cells["text"]:
                 yield _question(cells, section)
-            elif cells["option"]:
+            elif any(
+                len(cell) > 1 or not cell.isalpha() for _, cell in cells["option"]
+            ):  # or they are a header's letters
                 where = f" of “{table.sheet}”" * (len(tables) > 1)
                 yield failed(
                     f"Row {row.number}{where} has options but no question.", title=f"Row {row.number}", section=section
                 )
 
 
-def _question(cells: defaultdict[str | None, list[tuple[str, str]]], section: str) -> Member:
+def _question(cells: _Cells, section: str) -> Member:
     given = [(bare, loose_text(cell)) for bare, cell in cells["option"]]
     options = [option_line(bare, cell) for bare, cell in given]
     if cells["wrong"]:
