@@ -8,6 +8,7 @@ import anydoc
 import chardet
 
 from lessontag.errors import NoTextError, UnreadableError
+from lessontag.reading.banks import read_bank
 from lessontag.reading.decoding import decode
 from lessontag.reading.document import Document
 from lessontag.reading.finishing import finished_document, finished_package
@@ -56,7 +57,9 @@ def _read_single(request: Request) -> Document | Package:
     if request.path.stat().st_size > MOST_DOCUMENT_MB << 20:
         raise UnreadableError(f"The file is too large: the limit is {MOST_DOCUMENT_MB} MB, but for packages and films.")
     data = request.path.read_bytes()
-    return read_document(data, request.filename, request.encoding, request.ocr)
+    may_be_bank = data and not is_picture(head) and anydoc.format_from_bytes(data) in (None, "xlsx", "ods", "csv")
+    bank = read_bank(data, request.filename, request.encoding, request.room) if may_be_bank else None
+    return bank or read_document(data, request.filename, request.encoding, request.ocr)
 
 
 def _medium(head: bytes, extension: str) -> str | None:
