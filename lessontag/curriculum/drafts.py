@@ -5,10 +5,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from lessontag.curriculum.columns import level_columns, listed, with_details
+from lessontag.ages import AgeRange
+from lessontag.curriculum.columns import (
+    has_english_grade,
+    is_about_a_point,
+    level_columns,
+    listed,
+    stated_grade,
+    stated_subject,
+    with_details,
+)
 from lessontag.curriculum.lookup import key_of
 from lessontag.curriculum.tree import Point
 from lessontag.errors import InvalidError
+from lessontag.language.analysis import analyse
 from lessontag.reading.document import tidy
 from lessontag.reading.tables import Row, Table
 
@@ -59,29 +69,61 @@ def has_parent_ids(columns: Sequence[str]) -> bool:
 def from_tables(tables: Sequence[Table]) -> Draft:
     draft = Draft()
     for table in tables:
-        levels = level_columns(table.columns)
-        above: list[str | None] = [None] * len(levels)
+        levels, language = level_columns(table.columns), _language(table)
+        above = _Above([None] * len(levels))
         for row in table.rows:
             place = f"Row {row.number}" + f" of '{table.sheet}'" * (len(tables) > 1)
             with _at(place):
+                subject, grade = stated_subject(row), stated_grade(row, language)
+                above.subject, above.grade = subject or above.subject, grade or above.grade
                 if has_parent_ids(table.columns):
-                    point_id = _add_by_parent(draft, row, place)
+                    point = _add_by_parent(draft, row, place)
+                elif is_about_a_point(row) or any(map(row.cells.get, levels)):
+                    point = _add_by_levels(draft, row, place, levels, above.ids)
+                    subject, grade = above.filled(draft, subject, grade)
                 else:
-                    point_id = _add_by_levels(draft, row, place, levels, above)
+                    continue  # a row's number, or a grade that heads the rows below
+                draft.points[point.id] = with_details(point, row, subject, grade)
             for name in listed(row.cells.get("requires", "")):
-                draft.required.setdefault((point_id, name), place)
+                draft.required.setdefault((point.id, name), place)
     return draft
 
 
-def _add_by_parent(draft: Draft, row: Row, place: str) -> str:
+@dataclass
+class _Above:
+    """What a blank cell stands for in a table by level."""
+
+    ids: list[str | None]
+    subject: str | None = None
+    grade: AgeRange | None = None
+
+    def filled(self, draft: Draft, subject: str | None, grade: AgeRange | None) -> tuple[str | None, AgeRange | None]:
+        """A blank is as above, unless the row's own headings have a value to hand down."""
+        path = [draft.points[point_id] for point_id in self.ids if point_id]
+        # A subject is often written only in a chapter's first row, so it is that chapter's too.
+        if not path[0].subject:
+            draft.points[path[0].id] = replace(path[0], subject=self.subject)
+            subject = subject or (self.subject if len(path) == 1 else None)
+        return subject, grade or (None if any(point.ages for point in path[:-1]) else self.grade)
+
+
+def _language(table: Table) -> str | None:
+    """English headings are used in every country, so under them the names tell the school system."""
+    if not has_english_grade(table.columns):
+        return None
+    names = ("name", *level_columns(table.columns))
+    return analyse("\n".join(row.cells.get(name, "") for row in table.rows[:200] for name in names)).language
+
+
+def _add_by_parent(draft: Draft, row: Row, place: str) -> Point:
     point_id, name = row.cells.get("id"), row.cells.get("name")
     if not point_id or not name:
         raise InvalidError(f"the {'name' if point_id else 'id'} is empty.")
-    draft.add(with_details(Point(point_id, row.cells.get("parent_id") or None, name), row), place)
-    return point_id
+    draft.add(point := Point(point_id, row.cells.get("parent_id") or None, name), place)
+    return point
 
 
-def _add_by_levels(draft: Draft, row: Row, place: str, levels: list[str], above: list[str | None]) -> str:
+def _add_by_levels(draft: Draft, row: Row, place: str, levels: list[str], above: list[str | None]) -> Point:
     """A blank or merged cell means "as above", until a wider column names something new. `above` keeps that."""
     names = [row.cells.get(level, "") for level in levels]
     if not any(names):
@@ -98,12 +140,7 @@ def _add_by_levels(draft: Draft, row: Row, place: str, levels: list[str], above:
                 above[depth:] = [found] + [None] * (len(levels) - depth - 1)
         parent = above[depth] or parent
     assert parent is not None
-    draft.points[parent] = point = with_details(draft.points[parent], row)
-    # A subject is often written only in a chapter's first row, so it is that chapter's too.
-    chapter = next(filter(None, above))
-    if point.subject and not draft.points[chapter].subject:
-        draft.points[chapter] = replace(draft.points[chapter], subject=point.subject)
-    return parent
+    return draft.points[parent]
 
 
 def from_outline(text: str) -> Draft:

@@ -28,7 +28,7 @@ def read_curriculum(data: bytes, name: str, encoding: str | None = None, filenam
     else:
         raise InvalidError(
             "The table needs a header row: id, parent_id and name, or two or more of Chapter, Section and Point. "
-            "An indented outline goes in a .txt or .md file."
+            "If it has one, name the file's encoding. An indented outline goes in a .txt or .md file."
         )
     if not 0 < len(draft.points) <= MOST_POINTS:
         raise InvalidError(f"A curriculum has from 1 to {MOST_POINTS:,} points; this one has {len(draft.points):,}.")

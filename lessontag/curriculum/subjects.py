@@ -5,14 +5,14 @@ from lessontag.language.folding import fold
 _NAMES = {
     "mathematics": "maths|math|algebra|geometry|数学|математика|алгебра|геометрия|代数|几何|матем",
     "literature": "english literature|语文|литература|русский язык|литературное чтение"
-    "|русский|русский язык и литература",
+    "|русский|русский язык и литература|рус. язык|рус. яз|лит-ра|国文",
     "english": "efl|esl|英语|английский|английский язык|англ. язык|англ. яз|англ",
-    "physics": "物理|物理学|физика",
-    "chemistry": "化学|химия",
-    "biology": "生物|生物学|биология",
+    "physics": "phys|физ|物理|物理学|физика",
+    "chemistry": "chem|хим|化学|химия",
+    "biology": "bio|био|биол|生物|生物学|биология",
     "politics": "civics|citizenship|economics|政治|思想政治|道德与法治|обществознание|思想品德|道法",
-    "geography": "地理|география",
-    "history": "历史|история|история россии|всеобщая история",
+    "geography": "geog|геогр|地理|география",
+    "history": "hist|历史|история|история россии|всеобщая история",
     "computing": "computer science|computer studies|informatics|информатика и икт|ict|信息技术|信息科技|информатика",
     "other": "其他|другое",
 }

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, pairwise, zip_longest
 from typing import Any
 from xml.etree.ElementTree import ParseError, iterparse
 
@@ -24,7 +24,16 @@ _END = "\uffff"
 _SPREADSHEET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 # The apostrophe that keeps a spreadsheet from taking a cell for a formula.
-_GUARD = re.compile(r"^'(?='*[-=+@])")
+_GUARD = re.compile(r"^'(?='*[-=+@\t\r])")
+_TOTAL = re.compile(
+    r"(?:(?:grand |sub-? ?)?total(?: (?:hours|lessons|marks|questions))?|[合总總小共] ?[计計]|[总總][课課][时時][数數]?"
+    r"|(?:итого|всего|общее количество)(?: (?:часов|уроков|заданий|вопросов))?"
+    r"(?: (?:за|по) (?:\w+ )?(?:раздел|тем|глав|модул|программ|курс|предмет|четверт|полугоди|год|класс)\w*(?: \d+)?)?)"
+    r"(?:[ :：]*\d+ ?\w{0,9})?[ :：.]*",
+    re.IGNORECASE,
+)
+_AMOUNT = re.compile(r"\d[\d.,]* ?(?:%|\w{1,9}\.?)?|[-–—/]")
+_EXPORTED = frozenset(("subject_status", "age_status"))
 
 
 _Range = tuple[tuple[int, int], tuple[int, int]]
@@ -89,11 +98,43 @@ def _table(
     rows = enumerate(([tidy(cell) if prose else " ".join(tidy(cell).split()) for cell in cells] for cells in lines), 1)
     for _, cells in islice(rows, _HEADER_WITHIN):
         header = [rename(re.sub(r"[\s_-]+", "_", cell.lower())) for cell in cells]
+        if not _EXPORTED.isdisjoint(header):
+            if not is_header(header):
+                return None  # and no resource's row is to be taken for a header
+            raise InvalidError(
+                "This is an export of the catalogue, so its labels may be a model's own. Confirmed labels already "
+                "train the models. If a person has checked every row, delete the columns subject_status and age_status."
+            )
         if is_header(header):
             if not prose and (repeated := sorted({name for name in header if name and header.count(name) > 1})):
                 raise InvalidError(f"The header has the column {repeated[0]} twice.")
-            return Table(header, _under(header, rows), sheet)
+            return Table(header, _under(header, _entries(cells, rows)), sheet)
     return None
+
+
+def _entries(headings: list[str], rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+    """Without empty rows, totals, or the header again on a new page."""
+    again, above = [heading.lower() for heading in headings], headings
+    filled = (row for row in rows if any(row[1]))
+    for row, following in pairwise(chain(filled, [None])):
+        assert row is not None
+        cells = row[1]
+        is_header = cells[0].lower() == again[0] and [cell.lower() for cell in cells] == again
+        if not is_header and not _is_total(cells, above, following is None):
+            yield row
+            above = [cell or older for cell, older in zip_longest(cells, above, fillvalue="")]
+
+
+def _is_total(cells: list[str], above: list[str], is_last: bool) -> bool:
+    """A word for a total with nothing but amounts after it. A cell that is merged from above may come before it."""
+    start = next((n for n, cell in enumerate(cells) if cell and [cell] != above[n : n + 1]), None)
+    if start is None or not _TOTAL.fullmatch(cells[start]):
+        return False
+    rest = [cell for n, cell in enumerate(cells) if n > start and cell]
+    if not all(_AMOUNT.fullmatch(cell) or cell in above for cell in rest):
+        return False
+    # Alone, in the midst of a chapter, the English word is a point's name.
+    return is_last or not start or bool(rest) or cells[start].lower() != "total"
 
 
 def _under(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> list[Row]:
@@ -101,7 +142,7 @@ def _under(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> list[Row
     for number, cells in rows:
         if any(cells[len(header) :]):
             raise InvalidError(f"Row {number} has more cells than the header. Quote a cell that holds a separator.")
-        if any(cells) and not (cells[0].startswith("```") and "\n" not in cells[0]):  # a chat's fence
+        if not (cells[0].startswith("```") and "\n" not in cells[0]):  # a chat's fence
             found.append(Row(number, list(zip(header, cells, strict=False))))
     return found
 

@@ -12,6 +12,7 @@ from lessontag.curriculum.importing import read_curriculum
 from lessontag.curriculum.national import built_in
 from lessontag.curriculum.tree import Curriculum, Point
 from lessontag.errors import InvalidError
+from lessontag.reading.tables import read_table
 from tests import documents
 
 EMPTY = Curriculum("a", ())
@@ -208,3 +209,82 @@ def test_a_heading_typed_in_another_case_is_the_same_heading_but_a_point_is_not(
         ("Carbon group",),
         *(("Carbon group", name) for name in ("CO", "Co", "Si")),
     ]
+
+
+def taught(content):
+    curriculum, _ = imported(content, "a.csv")
+    return [(p.name, p.subject, str(p.ages)) for p in curriculum.points if curriculum.is_leaf(p)]
+
+
+CHINESE = (
+    "教学计划\n\n序号,学科,年级*,章名称,知识点（必填）,课时\n"
+    "1,初中物理,八年级上册,运动,速度,2\n2,,,,路程,1\n,,,,小计,3\n3,,7-9,声现象,音调,1\n4,,,,,\n合计,,,,,4课时\n"
+)
+TRADITIONAL = CHINESE.translate(str.maketrans("学计划号级称识点课时册运动声现调", "學計劃號級稱識點課時冊運動聲現調"))
+RUSSIAN = (
+    "Планирование\n№ п/п;ПРЕДМЕТ;Класс;Наименование раздела;Тема урока;Кол-во часов\n;Физика;8 класс;;;\n"
+    "1;;;Механика;Скорость;2\n;;;;;\n2;;;;Итоговый урок;1\n;;;Механика;Итого по разделу;3 ч.\n"
+    "№ п/п;Предмет;Класс;Наименование раздела;Тема урока;Кол-во часов\n3;;7-9;Звук;Тон;1\n;;;ИТОГО:;;4\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("table", "encoding", "names", "ages"),
+    [
+        *((CHINESE, e, "速度 路程 音调".split(), ("13-14", "12-15")) for e in ("utf-8", "gbk", "gb18030", "utf-16")),
+        (TRADITIONAL, "big5", "速度 路程 音調".split(), ("13-14", "12-15")),
+        *((RUSSIAN, e, ["Скорость", "Итоговый урок", "Тон"], ("14-15", "13-16")) for e in ("cp1251", "utf-16")),
+    ],
+    ids=lambda value: value if len(str(value)) < 9 else "",
+)
+def test_a_plan_as_a_teacher_saves_it(table, encoding, names, ages):
+    assert taught(table.encode(encoding)) == [(n, "physics", a) for n, a in zip(names, (ages[0], *ages), strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "name", "ages"),
+    [
+        ("Grade", "8", "Скорость тела", "14-15"),
+        ("Grade", "8", "平均速度", "13-14"),
+        ("Year group", "8", "Speed", "12-13"),
+        ("Year", "Y7-Y9", "Speed", "11-14"),
+        ("Year", "2026", "Speed", "None"),
+        ("Grade", "K", "Speed", "5-6"),
+        ("Grade", "7th-8th grade", "Speed", "12-14"),
+        ("Key stage", "3", "Speed", "11-14"),
+        ("年级", "七年级-八年级", "速度", "12-14"),
+        ("年级", "初一至初三", "速度", "12-15"),
+        ("年級", "國二", "速度", "13-14"),
+        ("学段", "高中", "速度", "15-18"),
+        ("Класс", "7, 8 классы", "Сила", "13-15"),
+        ("Класс", "с 7 по 9", "Сила", "13-16"),
+        ("Класс", "09.июл", "Сила", "13-16"),
+        ("Класс", "восьмой", "Сила", "14-15"),
+        ("Класс", "—", "Сила", "None"),
+        ("Возраст", "7-9", "Сила", "7-9"),
+        ("Возраст", "8 класс", "Сила", "14-15"),
+    ],
+)
+def test_a_grade_gives_the_ages_of_its_own_school_system(heading, cell, name, ages):
+    assert taught(f"ID;Parent ID;Name;{heading}\n1;;{name};{cell}") == [(name, None, ages)]
+
+
+def test_a_cell_that_is_no_grade_is_refused_with_its_row():
+    with pytest.raises(InvalidError, match=r"Row 2: '13-14' under 'класс' is not a school grade.*heading Age"):
+        taught("Раздел;Тема;Класс\nМеханика;Скорость;13-14")
+
+
+def test_a_point_in_two_grades_has_both_and_a_blank_takes_its_chapter_s_grade():
+    table = "Year,Chapter,Point\n7,Forces,\n9,,Weight\n,,Mass\n8,,Weight"
+    assert taught(table) == [("Weight", None, "12-14"), ("Mass", None, "11-12")]
+
+
+def test_a_total_is_left_out_but_a_point_of_that_name_is_not():
+    table = "Unit,Unit title,Topic,Hours\n1,Sums,Adding,1\n,,Total,\n,,Total internal reflection,2\nTotal,,,3"
+    assert list(ids(imported(table)[0]))[1:] == ["Sums > Adding", "Sums > Total", "Sums > Total internal reflection"]
+
+
+def test_a_question_that_starts_as_a_total_does_is_kept():
+    texts = ["Всего за день продали 40 книг", "Итого получилось 12", "合计多少元", "Total of 3 and 4"]
+    table = "\n".join(["text;grade", *(f"{text};3" for text in texts), "Итого за 1 четверть;4"])
+    assert [row.cells["text"] for row in read_table(table.encode(), ["text"])] == texts
