@@ -10,7 +10,7 @@ from lessontag.catalogue.store import Catalogue
 from lessontag.settings import Settings
 from lessontag.waking import Waker
 from lms_adapter import problems, signin
-from lms_adapter.api import courses, curricula, graph, health, models, openapi, resources, uploads
+from lms_adapter.api import courses, curricula, export, graph, health, models, openapi, resources, uploads
 from lms_adapter.limits import LimitedRequest
 from lms_adapter.pages import catalogue
 from lms_adapter.proxy import PublicAddress
@@ -38,7 +38,7 @@ def create_app(settings: Settings) -> APIFlask:
     app.after_request(_add_headers)
     problems.register(app)
     openapi.register(app)
-    for module in (uploads, resources, curricula, graph, courses, models, health, signin, catalogue):
+    for module in (uploads, resources, export, curricula, graph, courses, models, health, signin, catalogue):
         app.register_blueprint(module.blueprint)
     return app
 

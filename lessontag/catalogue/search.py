@@ -1,8 +1,9 @@
 """Search: ranked full text, filters, facet counts and stable paging."""
 
 import re
+from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, false, func, literal, select
@@ -10,10 +11,11 @@ from sqlalchemy import ColumnElement, Connection, Select, false, func, literal, 
 from lessontag.catalogue import facets
 from lessontag.catalogue.access import Actor, can_see
 from lessontag.catalogue.filters import Filters, conditions
-from lessontag.catalogue.fulltext import index_of, score
+from lessontag.catalogue.fulltext import Index, index_of, score
 from lessontag.catalogue.resources import Resource, load_resources
 from lessontag.catalogue.store import Catalogue
 from lessontag.catalogue.tables import resources, texts
+from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import InvalidError
 from lessontag.language.query import QueryWord, parse_query
 from lessontag.language.snippets import Snippet, snippet
@@ -72,16 +74,12 @@ def search(catalogue: Catalogue, actor: Actor, wanted: Search) -> Page:
     cursor = _Cursor.parse(wanted.cursor) if wanted.cursor else None
     with catalogue.database.reading() as connection:
         shelf, index = catalogue.shelf(connection), index_of(connection)
-        query = select(resources.c.id).where(can_see(actor), *conditions(wanted.filters, shelf))
-        query = index.matching(query, words) if words else query.order_by(resources.c.id.desc())
-        if wanted.text.strip() and not words:
-            query = query.where(false())
-        if cursor:
-            query = query.where(resources.c.id <= cursor.newest)
+        held = [resources.c.id <= cursor.newest] if cursor else []
+        query = _matching(index, shelf, actor, wanted, words).where(*held)
         left_out = 0
-        if wanted.filters.age:
-            left_out = 0 if wanted.suggested_ages else _count(connection, query.where(~resources.c.age_sure))
-            query = query.where(resources.c.age_sure != wanted.suggested_ages)
+        if wanted.filters.age and not wanted.suggested_ages:
+            guessed = _matching(index, shelf, actor, replace(wanted, suggested_ages=True), words)
+            left_out = _count(connection, guessed.where(*held))
 
         rank: ColumnElement[int] = score(index, words) if words else literal(0)
         if is_outline := wanted.filters.parent is not None and not words:
@@ -107,6 +105,30 @@ def search(catalogue: Catalogue, actor: Actor, wanted: Search) -> Page:
             suggested_age_left_out=left_out,
             next=str(_Cursor(cursor.newest if cursor else found[0][-1], *shown[-1])) if more else None,
         )
+
+
+def all_found(catalogue: Catalogue, actor: Actor, wanted: Search) -> Sequence[int]:
+    """The id of every match, with no cap or pages. Best first; with no words, each upload before its parts."""
+    words, column = parse_query(wanted.text), resources.c
+    with catalogue.database.reading() as connection:
+        index = index_of(connection)
+        query = _matching(index, catalogue.shelf(connection), actor, wanted, words).order_by(None)
+        if words:
+            query = query.order_by(score(index, words).desc(), column.id.desc())
+        else:
+            upload, parent = func.coalesce(column.root_id, column.id), func.coalesce(column.parent_id, 0)
+            query = query.order_by(upload, parent, column.position, column.id)
+        return array("q", connection.scalars(query.execution_options(yield_per=MOST_COUNTED)))
+
+
+def _matching(index: Index, shelf: Shelf, actor: Actor, wanted: Search, words: Sequence[QueryWord]) -> Select[Any]:
+    """The ids that a search finds, newest first."""
+    query = select(resources.c.id).where(can_see(actor), *conditions(wanted.filters, shelf))
+    if wanted.filters.age:
+        query = query.where(resources.c.age_sure != wanted.suggested_ages)
+    if wanted.text.strip() and not words:
+        query = query.where(false())
+    return index.matching(query, words) if words else query.order_by(resources.c.id.desc())
 
 
 def _count(connection: Connection, query: Select[Any]) -> int:
