@@ -82,7 +82,7 @@ def test_gift_with_one_question_a_line():
 
 def test_aiken_keeps_angle_brackets_and_a_bad_question_fails_alone():
     source = "A. Pushkin wrote\nA) poems\nB) operas\nANSWER: A\nAlone\nA. one\nANSWER: A\n\n"
-        "Is a<b>c?\nA.yes\nB.no\nANSWER: B"
+    source += "Is a<b>c?\nA.yes\nB.no\nANSWER: B"
     first, broken, last = texts(source)
     assert (first, last) == ("A. Pushkin wrote\nA. poems\nB. operas", "Is a<b>c?\nA. yes\nB. no")
     assert broken.startswith("Line 5: the question needs two options")
@@ -110,8 +110,8 @@ def test_questions_come_back_as_written(questions):
         assert [member.document.text for member in found] == [shown(*each) for each in questions]
 
 
-PIECES = '{|}|=|~|#|::|\\|\n|\n\n|->|%50%|//|$CATEGORY:|[html]|[markdown]|"
-PIECES += "<p>|<math>|T|a|A) |B) |ANSWER: A|MC\t|\t|,|"|Question'
+PIECES = "{|}|=|~|#|::|\\|\n|\n\n|->|%50%|//|$CATEGORY:|[html]|[markdown]|"
+PIECES += '<p>|<math>|T|a|A) |B) |ANSWER: A|MC\t|\t|,|"|Question'
 
 
 @given(st.lists(st.sampled_from(PIECES.split("|")), max_size=40), st.sampled_from(["a.gift", "a.csv"]))
@@ -156,6 +156,11 @@ def test_sheets_stems_ids_and_other_layouts_of_options():
     assert [passage.text for passage in gas.document.passages] == ["Neon glows.", "What glows?\nA. iron\nB. neon"]
     assert (gas.name, current.document.text) == ("gas-1", "Единица тока\nA. ампер\nB. вольт")
     assert bank.notice == "Sheets with no table of questions were left out: “Sheet”."
+
+
+def test_a_long_table_is_read_to_its_end_with_its_options_in_order():
+    rows = [["B", "Question", "A"], *(["no", f"Is it\nodd?\n{number}", "yes"] for number in range(300))]
+    assert texts(delimited(rows), "bank.csv") == [f"Is it\nodd?\n{number}\nA. yes\nB. no" for number in range(300)]
 
 
 def test_an_ambiguous_table_names_its_row():

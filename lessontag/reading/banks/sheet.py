@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from lessontag.errors import InvalidError, TooLargeError, UnreadableError
@@ -12,7 +13,7 @@ from lessontag.reading.banks.questions import failed, lettered, question
 from lessontag.reading.banks.wording import loose_text
 from lessontag.reading.columns import bare_heading, column_kind, option_line
 from lessontag.reading.exams import habits
-from lessontag.reading.package import Member
+from lessontag.reading.package import MOST_MEMBERS, Member
 from lessontag.reading.tables import Row, Table, find_tables
 
 _SAMPLE, _OPENING, _LONGEST_HEADING, _HEADER_WITHIN = 100, 16_000, 100, 30
@@ -53,6 +54,14 @@ def may_be_csv(opening: bytes) -> bool:
 
 
 def csv_questions(text: str, is_named: bool = False) -> Iterator[Member] | None:
+    # Its opening tells a table that is no bank, or one that is past the limit, without reading it all.
+    for count in (2 * _SAMPLE, 2 * MOST_MEMBERS):
+        if len(lines := text.split("\n", count)) > count:
+            with suppress(InvalidError):  # the cut may fall inside a quote
+                if not (tables := _banks("\n".join(lines[:-1]).encode(errors="replace"))):
+                    return None
+                if len(tables[0].rows) > MOST_MEMBERS and len(members := list(_members(tables))) > MOST_MEMBERS:
+                    return iter(members)
     try:
         tables = _banks(text.encode(errors="replace"))
     except InvalidError as error:
@@ -146,8 +155,12 @@ def _members(tables: Sequence[Table]) -> Iterator[Member]:
                 )
 
 
+def _option_order(option: tuple[str, str]) -> str:
+    return re.sub("[一二三四五六]", "", option[0])  # these are not coded in their order
+
+
 def _question(cells: _Cells, section: str) -> Member:
-    given = [(bare, loose_text(cell)) for bare, cell in cells["option"]]
+    given = [(bare, loose_text(cell)) for bare, cell in sorted(cells["option"], key=_option_order)]
     options = [option_line(bare, cell) for bare, cell in given]
     if cells["wrong"]:
         options = sorted(loose_text(cell) for _, cell in cells["answer"][:1] + cells["wrong"])
