@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import curve, delay, density, graph, interfaces, methods, points, tag, training, uploads
+from benchmarks import curve, delay, density, formats, graph, interfaces, methods, points, tag, training, uploads
 from benchmarks.bench import Bench
 from benchmarks.report import hardware
 
@@ -20,6 +20,7 @@ SECTIONS = {
     "uploads": uploads,
     "delay": delay,
     "interfaces": interfaces,
+    "formats": formats,
     "density": density,
     "graph": graph,
     "points": points,
