@@ -1,0 +1,42 @@
+"""Recognised lines as the text that was typed: no spaces inside Chinese, and no breaks where a line only wrapped."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from lessontag.reading.ocr.cleaning import LETTER
+from lessontag.reading.ocr.tesseract import Line
+
+_CHINESE = "\u2e80-\u9fff\uff00-\uffef"
+_SPACE = re.compile(f"(?<=[{_CHINESE}]) (?![A-Za-z(])|(?<![A-Za-z]) (?=[{_CHINESE}])")
+_BREAK_IN_CHINESE = re.compile(f"[{_CHINESE}].|.[{_CHINESE}]")
+# A question, an option or a heading.
+_ITEM = re.compile(
+    r"[A-ZА-Я]?\d{1,3} ?[.,．，、)](?!\d)|[A-Ha-hА-Еа-е] ?[.．、)]|[(（] ?\w{1,2} ?[)）]|[一二三四五六七八九十]+[、．.]"
+    r"|第.{1,3}[卷部章节節]|[【\[•①-⑩]|(?:参考)?答案|(?:Question|Section|Part|Answer|Задани|Часть|Вариант|Ответ)"
+)
+_LAST_OPTION = re.compile(r"\bD[.．、]")
+_SHORTEST_WRAPPED = 12 * LETTER
+
+
+def joined(lines: Sequence[Line]) -> str:
+    margins: dict[int, int] = {}
+    for line in lines:
+        margins[line.block] = max(line.box[2], margins.get(line.block, 0))
+    texts = [_SPACE.sub("", line.text) for line in lines]
+    pieces = []
+    for (line, text), (below, following) in pairwise(zip(lines, texts, strict=True)):
+        is_chinese = _BREAK_IN_CHINESE.fullmatch(text[-1] + following[0])
+        left, top, right, bottom = line.box
+        # A line has wrapped if the next word would not have fitted on it.
+        needed = 2.5 * LETTER if is_chinese else (len(below.words[0][0]) + 3) * (right - left) / len(text)
+        is_full = right - left > _SHORTEST_WRAPPED and margins[line.block] - right < needed
+        is_near = below.block == line.block and below.box[1] - bottom < 1.5 * (bottom - top)
+        goes_on = (is_full and is_near) or (following[0].islower() and text[-1] == "-")
+        if not goes_on or _ITEM.match(following) or _LAST_OPTION.search(text):
+            pieces.append(f"{text}\n")
+        elif text[-1] == "-" and text[-2:-1].isalpha():
+            pieces.append(text[:-1] if following[0].islower() else text)
+        else:
+            pieces.append(text if is_chinese else f"{text} ")
+    return "".join([*pieces, *texts[-1:]])

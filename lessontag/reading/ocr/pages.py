@@ -1,0 +1,103 @@
+"""The text of a page whose language and turn are not known.
+
+Tesseract given all its languages at once is slow and mixes their letters. So each model is tried on a strip, the best
+reads the page, and the others get the lines that it doubts.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from PIL import Image, ImageOps
+
+from lessontag.reading.ocr.cleaning import LETTER, busiest_strip, cleaned
+from lessontag.reading.ocr.joining import joined
+from lessontag.reading.ocr.tesseract import Line, recognise
+
+_HAN = re.compile("[\u4e00-\u9fff]")
+# All of them read Latin letters, so a model's reading counts only if its own script is in it.
+_MODELS = {"eng": re.compile("[A-Za-z]"), "rus+eng": re.compile("[А-я]{3}"), "chi_sim": _HAN}
+_WORD = re.compile("[A-Za-z]{3,}|[А-яЁё]{3,}|[\u4e00-\u9fff]")
+# Confidences: no need to try further, worth a second reading, more than a page upside down gets, and noise.
+_SURE, _DOUBTFUL, _RIGHT_WAY_UP, _NOISE = 88, 80, 70, 50
+_SIMPLIFIED = 88
+_FEWEST_BYTES, _MOST_REREAD = 10, 80
+
+
+def read_pages(pages: Iterable[Image.Image]) -> Iterator[str]:
+    """Takes grey pictures, one at a time. One with no real text gives an empty string."""
+    models = list(_MODELS)
+    for grey in pages:
+        if (page := cleaned(grey)) is None:
+            yield ""
+            continue
+        model, turn = _choose(busiest_strip(page), models)
+        # The next page is most likely in the same language.
+        models.sort(key=lambda each: each != model)
+        page = ImageOps.expand(page.rotate(turn, expand=True), LETTER, 255)
+        lines = [line for line in _reread(page, _read(page, model), models[1:]) if _confidence([line]) >= _NOISE]
+        yield joined(lines) if _is_text(lines) else ""
+
+
+def _choose(strip: Image.Image, models: Sequence[str]) -> tuple[str, int]:
+    scores: dict[tuple[str, int], float] = {}
+    for turn, model in product((0, 180), models):
+        [lines] = recognise([ImageOps.expand(strip.rotate(turn), LETTER, 255)], model, "block")
+        # The strip's edges cut through lines.
+        whole = [line for line in lines if line.box[3] - line.box[1] > 0.7 * LETTER and _confidence([line]) > 30]
+        scores[model, turn] = _score(whole, model) if 2 * len(whole) >= len(lines) else _score(lines, model)
+        if scores[model, turn] >= _SURE or (model == models[-1] and max(scores.values()) >= _RIGHT_WAY_UP):
+            break
+    return max(scores, key=scores.__getitem__)
+
+
+def _read(page: Image.Image, model: str) -> list[Line]:
+    [lines] = recognise([page], model, "page")
+    if not _is_text(lines):
+        # Layout analysis takes a few lone words for a picture.
+        [lines] = recognise([page], model, "block")
+    if model == "chi_sim" and _confidence(_chinese(lines)) < _SIMPLIFIED:
+        # The traditional model is fairly sure of simplified text too, which it rewrites. So it must win clearly.
+        [other] = recognise([page], "chi_tra", "page")
+        if _confidence(_chinese(other)) > _confidence(_chinese(lines)) + 4:
+            return other
+    return lines
+
+
+def _chinese(lines: Sequence[Line]) -> list[Line]:
+    return [replace(line, words=[word for word in line.words if _HAN.match(word[0])]) for line in lines]
+
+
+def _reread(page: Image.Image, lines: list[Line], models: Sequence[str]) -> list[Line]:
+    lines = list(lines)
+    for model in models:
+        doubted = [at for at, line in enumerate(lines) if _is_doubtful(line)][:_MOST_REREAD]
+        if not doubted:
+            break
+        crops = [ImageOps.expand(page.crop(lines[at].box), LETTER // 2, 255) for at in doubted]
+        for at, found in zip(doubted, recognise(crops, model, "block"), strict=True):
+            if _score(found, model) > max(_confidence([lines[at]]) + 8, 70):
+                lines[at] = replace(lines[at], words=[word for line in found for word in line.words])
+    return lines
+
+
+def _is_doubtful(line: Line) -> bool:
+    left, top, right, bottom = line.box
+    is_type = LETTER / 2 < bottom - top < min(3 * LETTER, (right - left) / 3)
+    return is_type and _confidence([line]) < _DOUBTFUL
+
+
+def _score(lines: Sequence[Line], model: str) -> float:
+    return _confidence(lines) if any(_MODELS[model].search(line.text) for line in lines) else 0
+
+
+def _confidence(lines: Sequence[Line]) -> float:
+    words = [word for line in lines for word in line.words]
+    return sum(len(text) * sure for text, sure in words) / max(1, sum(len(text) for text, _ in words))
+
+
+def _is_text(lines: Sequence[Line]) -> bool:
+    """Leaves and brickwork give stray letters, but not whole words that the model is sure of."""
+    sure = (text for line in lines for text, confidence in line.words if confidence >= _SURE)
+    return sum(len(word.encode()) for text in sure for word in _WORD.findall(text)) >= _FEWEST_BYTES
