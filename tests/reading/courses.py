@@ -42,7 +42,7 @@ def moodle(activities, files=(), questions=""):
         own = _fields(contenthash=digest, contextid=context, component=component, filearea=filearea, itemid=0)
         pool += f"<file>{own}{_fields(filepath=f'{folder}/', filename=name, author='SECRET')}</file>"
     return found | {
-        "course/course.xml": f"<course>{_fields(fullname='Физика 7', summary='<p>Год</p>', summaryformat=1)}</course>",
+        "course/course.xml": f"<course>{_fields(shortname='7А', fullname='Физика', summary='<p>Год</p>', summaryformat=1)}</course>",
         "files.xml": f"<files>{pool}</files>",
         "moodle_backup.xml": "<moodle_backup><information><original_course_contextid>0</original_course_contextid>"
         f"<contents><activities>{listed}</activities><sections><section>"

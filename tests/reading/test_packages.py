@@ -35,7 +35,7 @@ def legacy(names, encoding):
 def test_files_are_members_under_their_folders_whatever_the_archive_is_called(pack):
     junk = ("__MACOSX/物理/._a.txt", ".git/config", "物理/Thumbs.db", "~$a.docx", "lib/jquery.min.js")
     package = opened(pack(FILES | dict.fromkeys(junk, "junk")), "lesson.pdf")
-    assert rows(package) == [(None, "a.py", "print(1)"), ("物理", "урок 2.txt", "two"), ("物理", "урок 10.txt", "ten")]
+    assert rows(package) == [("物理", "урок 10.txt", "ten"), ("物理", "урок 2.txt", "two"), (None, "a.py", "print(1)")]
     assert ({each.name for each in package.members}, package.has_personal_data) == (set(FILES), False)
 
 

@@ -27,7 +27,7 @@ def inside(folder, files):
 )
 def test_a_moodle_backup_gives_what_teachers_made(data):
     package = opened(data, "backup.mbz")
-    assert (package.title, package.description, package.has_personal_data) == ("Физика 7", "Год", True)
+    assert (package.title, package.description, package.has_personal_data) == ("7А Физика", "Год", True)
     assert rows(package) == [
         (None, "Forces", "Pushes and pulls"),
         ("Forces", "Friction", "Rough surfaces"),

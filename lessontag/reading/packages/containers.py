@@ -10,6 +10,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from compression.zstd import ZstdError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -30,7 +31,16 @@ ENCRYPTED = "The file is encrypted. Pack it again without a password."
 _BLOCK = 512
 _COMPRESSED: dict[bytes, Callable[[Path], Any]] = {b"\x1f\x8b\x08": gzip.open, b"\xfd7zXZ\0": lzma.open}
 _COMPRESSED |= {b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)}
-_FAULTS = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError, OverflowError)
+_FAULTS = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    ZstdError,
+    EOFError,
+    ValueError,
+    OverflowError,
+)
 _PARSED = (".xml", ".qti", ".dat", ".json", ".js", ".html", ".htm", ".xhtml")
 # A few short names are too little to tell every encoding from every other.
 _NAME_ENCODINGS = ("utf-8", "gb18030", "big5", "cp866", "cp1251", "cp437")

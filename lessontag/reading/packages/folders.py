@@ -16,17 +16,12 @@ def read_folders(archive: Archive) -> Package:
 
 
 def _members(archive: Archive) -> Iterator[Member]:
-    for path in sorted(archive.entries, key=in_order):
+    for path in archive.entries:
         *folders, filename = path.split("/")
         if ".." in folders:
             yield Member(path, filename=filename, error=_OUTSIDE)
         elif not _is_part_of_a_page(path, archive):
             yield archive.file(path, Member(path, section=below(*folders)))
-
-
-def in_order(path: str) -> list[str]:
-    """Lesson 2 comes before lesson 10."""
-    return [part.zfill(12) if part.isdecimal() else part.casefold() for part in re.split(r"(\d+)", path)]
 
 
 def _is_part_of_a_page(path: str, archive: Archive) -> bool:

@@ -27,10 +27,12 @@ def read_moodle(archive: Archive) -> Package:
     members += archive.alone(loose, Member("files"))
     members += archive.alone(_questions(archive), Member("questions.xml", "Question bank"))
     course = _optional(archive, "course/course.xml")
-    title, about = (
-        field(course, "fullname") or field(backup, "information/original_course_fullname"),
-        text_of(course, "summary"),
+    short, title = (
+        field(course, name) or field(backup, f"information/original_course_{name}")
+        for name in ("shortname", "fullname")
     )
+    # As Moodle lists it: the short name is often all that names the class.
+    title, about = title if title.startswith(short) else f"{short} {title}", text_of(course, "summary")
     if field(backup, "information/details/detail/type") == "activity":
         title, about = field(backup, "information/contents/activities/activity/title"), title
     return Package(tuple(members), loose_text(title), about, has_personal_data=True)

@@ -7,7 +7,6 @@ from dataclasses import replace
 from lessontag.reading.package import Member, Package
 from lessontag.reading.packages.archive import Archive
 from lessontag.reading.packages.authored import authored_members
-from lessontag.reading.packages.folders import in_order
 from lessontag.reading.packages.manifest import Manifest
 from lessontag.reading.packages.members import kind_of, page
 
@@ -32,11 +31,16 @@ def read_scorm(archive: Archive, manifest: Manifest | None = None) -> Package:
     titles = {path[: path.rfind("/") + 1]: member.title for path, member in listed.items() if len(listed) > 1}
     authored = authored_members(archive, titles | {"": title})
     members, players = [member for found in authored.values() for member in found], tuple(authored)
-    for path in dict.fromkeys((*listed, *sorted(archive.entries, key=in_order))):
+    for path in dict.fromkeys((*listed, *sorted(archive.entries, key=_in_order))):
         member = listed.get(path, Member(path))
         if not (kind_of(path) == "page" and path.startswith(players)):
             members += archive.alone(_members(archive, path, member, len(listed) > 1), member)
     return Package(tuple(members), title, manifest.description, None if members else _NO_PAGES)
+
+
+def _in_order(path: str) -> list[str]:
+    """Page 2 comes before page 10."""
+    return [part.zfill(12) if part.isdecimal() else part.casefold() for part in re.split(r"(\d+)", path)]
 
 
 def _members(archive: Archive, path: str, member: Member, has_contents: bool) -> Iterator[Member]:
