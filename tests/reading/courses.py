@@ -41,8 +41,9 @@ def moodle(activities, files=(), questions=""):
         found[f"files/{digest[:2]}/{digest}"] = data
         own = _fields(contenthash=digest, contextid=context, component=component, filearea=filearea, itemid=0)
         pool += f"<file>{own}{_fields(filepath=f'{folder}/', filename=name, author='SECRET')}</file>"
+    course = _fields(shortname="7А", fullname="Физика", summary="<p>Год</p>", summaryformat=1)
     return found | {
-        "course/course.xml": f"<course>{_fields(shortname='7А', fullname='Физика', summary='<p>Год</p>', summaryformat=1)}</course>",
+        "course/course.xml": f"<course>{course}</course>",
         "files.xml": f"<files>{pool}</files>",
         "moodle_backup.xml": "<moodle_backup><information><original_course_contextid>0</original_course_contextid>"
         f"<contents><activities>{listed}</activities><sections><section>"
