@@ -1,5 +1,8 @@
 FROM python:3.14-slim
 
+COPY lessontag/reading/ocr/install.sh /src/install-ocr.sh
+RUN sh /src/install-ocr.sh && rm -r /var/lib/apt/lists/*
+
 COPY requirements.lock /src/
 RUN pip install --no-cache-dir -r /src/requirements.lock
 

@@ -3,13 +3,16 @@ PYTHON ?= $(shell command -v python$(VERSION) || echo python3)
 CORPORA ?= ../shared/corpora
 BIN := .venv/bin
 
-.PHONY: run demo test lint models bench lock
+.PHONY: run demo ocr test lint models bench lock
 
 run: .venv/run.stamp  ## Start the service on the embedded defaults
 	@exec $(BIN)/lessontag serve $(ARGS)
 
 demo: .venv/run.stamp  ## Add the sample lessons
 	@$(BIN)/lessontag demo
+
+ocr:  ## Add OCR, for scans and photos; the service may be running
+	@sh lessontag/reading/ocr/install.sh
 
 test: lint  ## Lint, then run every test
 	@sh tests/install-servers.sh

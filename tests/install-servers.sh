@@ -1,8 +1,10 @@
 #!/bin/sh
-# Installs the servers and the browser that the tests start, or says what to install.
+# Installs the servers, the browser, OCR and the font that the tests use, or says what to install.
 set -eu
 PATH="$PATH:/usr/sbin"
 missing=""
+sh "$(dirname "$0")/../lessontag/reading/ocr/install.sh" >/dev/null
+[ -f /usr/share/fonts/truetype/wqy/wqy-microhei.ttc ] || missing=" fonts-wqy-microhei"
 ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || command -v initdb >/dev/null || missing="$missing postgresql"
 for pair in redis-server:redis-server nginx:nginx-light chromium:chromium curl:curl git:git; do
     command -v "${pair%:*}" >/dev/null || missing="$missing ${pair#*:}"

@@ -17,8 +17,7 @@ _FEWEST_MARKS, _MOST_POINTS = 4, 40_000
 def cleaned(grey: Image.Image) -> Image.Image | None:
     """None if nothing in it is shaped like letters. It may be left upside down."""
     flat = _flattened(_scaled(grey, 1))
-    marks, _ = ndimage.label(np.asarray(flat) < 150)
-    boxes = np.array([(y.stop - y.start, x.stop - x.start) for y, x in ndimage.find_objects(marks)]).reshape(-1, 2)
+    marks, boxes = _marks(flat)
     sizes = boxes.max(axis=1)
     is_letter = (sizes >= 5) & (sizes < max(flat.size) / 5) & (sizes < 8 * boxes.min(axis=1))
     if is_letter.sum() < _FEWEST_MARKS:
@@ -32,18 +31,33 @@ def cleaned(grey: Image.Image) -> Image.Image | None:
     return level.filter(ImageFilter.UnsharpMask(2.5, 150, 4))
 
 
-def busiest_strip(page: Image.Image) -> Image.Image:
-    """A few lines, on which to try languages and turns."""
-    edges = np.diff(np.asarray(page) < 150, axis=1, prepend=False)
+def strips(page: Image.Image) -> list[Image.Image]:
+    """The two places where letters lie thickest, a few lines each, on which to try languages and turns."""
+    marks, boxes = _marks(page)
+    heights, widths = boxes.T
+    is_letter = (heights > 0.45 * LETTER) & (heights < 1.5 * LETTER) & (widths < 4 * LETTER)
+    weights = np.select([is_letter, heights > 3 * LETTER], [1, -1])
+    ink = np.append(0, weights).astype(np.int8)[marks]
+    found = []
+    for _ in range(2):
+        top, bottom = _fullest(ink.clip(0).sum(axis=1), 5 * LETTER)
+        left, right = _fullest(ink[top:bottom].sum(axis=0), 22 * LETTER)
+        found.append(page.crop((left, top, right, bottom)))
+        ink[top:bottom] = 0
+    return found
 
-    def span(counts: NDArray[np.int64], length: int) -> tuple[int, int]:
-        length = min(length, len(counts))
-        start = int(np.convolve(counts, np.ones(length), "valid").argmax())
-        return start, start + length
 
-    top, bottom = span(edges.sum(axis=1), 5 * LETTER)
-    left, right = span(edges[top:bottom].sum(axis=0), 22 * LETTER)
-    return page.crop((left, top, right, bottom))
+def _fullest(counts: NDArray[np.int64], length: int) -> tuple[int, int]:
+    length = min(length, len(counts))
+    start = int(np.convolve(counts, np.ones(length), "valid").argmax())
+    return start, start + length
+
+
+def _marks(flat: Image.Image) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """Each pixel's connected mark, counted from 1, and each mark's height and width."""
+    marks, _ = ndimage.label(np.asarray(flat) < 150)
+    boxes = [(down.stop - down.start, across.stop - across.start) for down, across in ndimage.find_objects(marks)]
+    return marks, np.array(boxes, np.int64).reshape(-1, 2)
 
 
 def _scaled(picture: Image.Image, wanted: float) -> Image.Image:

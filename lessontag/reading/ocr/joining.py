@@ -9,6 +9,7 @@ from lessontag.reading.ocr.tesseract import Line
 
 _CHINESE = "\u2e80-\u9fff\uff00-\uffef"
 _SPACE = re.compile(f"(?<=[{_CHINESE}]) (?![A-Za-z(])|(?<![A-Za-z]) (?=[{_CHINESE}])")
+_NARROW = re.compile("(?<=[\u4e00-\u9fff])[,;:?!]")  # Tesseract mostly gives these for the full-width marks
 _BREAK_IN_CHINESE = re.compile(f"[{_CHINESE}].|.[{_CHINESE}]")
 # A question, an option or a heading.
 _ITEM = re.compile(
@@ -20,19 +21,19 @@ _SHORTEST_WRAPPED = 12 * LETTER
 
 
 def joined(lines: Sequence[Line]) -> str:
-    margins: dict[int, int] = {}
-    for line in lines:
-        margins[line.block] = max(line.box[2], margins.get(line.block, 0))
-    texts = [_SPACE.sub("", line.text) for line in lines]
+    texts = [_NARROW.sub(lambda mark: chr(ord(mark[0]) + 0xFEE0), _SPACE.sub("", line.text)) for line in lines]
     pieces = []
-    for (line, text), (below, following) in pairwise(zip(lines, texts, strict=True)):
+    for at, ((line, text), (below, following)) in enumerate(pairwise(zip(lines, texts, strict=True))):
+        # The margin slants in a photo, and steps around a drawing.
+        margin = max(near.box[2] for near in lines[max(0, at - 3) : at + 4] if near.block == line.block)
         is_chinese = _BREAK_IN_CHINESE.fullmatch(text[-1] + following[0])
         left, top, right, bottom = line.box
         # A line has wrapped if the next word would not have fitted on it.
         needed = 2.5 * LETTER if is_chinese else (len(below.words[0][0]) + 3) * (right - left) / len(text)
-        is_full = right - left > _SHORTEST_WRAPPED and margins[line.block] - right < needed
-        is_near = below.block == line.block and below.box[1] - bottom < 1.5 * (bottom - top)
-        goes_on = (is_full and is_near) or (following[0].islower() and text[-1] == "-")
+        is_long = right - left > _SHORTEST_WRAPPED
+        is_full = is_long and margin - right < needed
+        is_near = top < below.box[1] < bottom + 1.5 * (bottom - top) and below.box[0] < right
+        goes_on = (is_full and is_near) or (following[:2].isalpha() and following[0].islower() and is_long)
         if not goes_on or _ITEM.match(following) or _LAST_OPTION.search(text):
             pieces.append(f"{text}\n")
         elif text[-1] == "-" and text[-2:-1].isalpha():

@@ -11,7 +11,7 @@ from itertools import product
 
 from PIL import Image, ImageOps
 
-from lessontag.reading.ocr.cleaning import LETTER, busiest_strip, cleaned
+from lessontag.reading.ocr.cleaning import LETTER, cleaned, strips
 from lessontag.reading.ocr.joining import joined
 from lessontag.reading.ocr.tesseract import Line, recognise
 
@@ -19,9 +19,9 @@ _HAN = re.compile("[\u4e00-\u9fff]")
 # All of them read Latin letters, so a model's reading counts only if its own script is in it.
 _MODELS = {"eng": re.compile("[A-Za-z]"), "rus+eng": re.compile("[А-я]{3}"), "chi_sim": _HAN}
 _WORD = re.compile("[A-Za-z]{3,}|[А-яЁё]{3,}|[\u4e00-\u9fff]")
-# Confidences: no need to try further, worth a second reading, more than a page upside down gets, and noise.
+# Confidences: a real word, worth another model, more than a page upside down gets, and noise.
 _SURE, _DOUBTFUL, _RIGHT_WAY_UP, _NOISE = 88, 80, 70, 50
-_SIMPLIFIED = 88
+_SIMPLIFIED = 83  # its model gets less on traditional text
 _FEWEST_BYTES, _MOST_REREAD = 10, 80
 
 
@@ -32,7 +32,7 @@ def read_pages(pages: Iterable[Image.Image]) -> Iterator[str]:
         if (page := cleaned(grey)) is None:
             yield ""
             continue
-        model, turn = _choose(busiest_strip(page), models)
+        model, turn = _choose(page, models)
         # The next page is most likely in the same language.
         models.sort(key=lambda each: each != model)
         page = ImageOps.expand(page.rotate(turn, expand=True), LETTER, 255)
@@ -40,16 +40,21 @@ def read_pages(pages: Iterable[Image.Image]) -> Iterator[str]:
         yield joined(lines) if _is_text(lines) else ""
 
 
-def _choose(strip: Image.Image, models: Sequence[str]) -> tuple[str, int]:
-    scores: dict[tuple[str, int], float] = {}
-    for turn, model in product((0, 180), models):
-        [lines] = recognise([ImageOps.expand(strip.rotate(turn), LETTER, 255)], model, "block")
-        # The strip's edges cut through lines.
-        whole = [line for line in lines if line.box[3] - line.box[1] > 0.7 * LETTER and _confidence([line]) > 30]
-        scores[model, turn] = _score(whole, model) if 2 * len(whole) >= len(lines) else _score(lines, model)
-        if scores[model, turn] >= _SURE or (model == models[-1] and max(scores.values()) >= _RIGHT_WAY_UP):
+def _choose(page: Image.Image, models: Sequence[str]) -> tuple[str, int]:
+    """The model and the turn. If nothing reads a strip, it may be part of a drawing, and the next is tried."""
+    best = 0.0, models[0], 0
+    for strip, turn in product(strips(page), (0, 180)):
+        for model in models:
+            [lines] = recognise([ImageOps.expand(strip.rotate(turn), LETTER, 255)], model, "block")
+            # The strip's edges cut through lines.
+            whole = [line for line in lines if line.box[3] - line.box[1] > 0.7 * LETTER and _confidence([line]) > 30]
+            if (score := _score(whole if 2 * len(whole) >= len(lines) else lines, model)) > best[0]:
+                best = score, model, turn
+            if score >= _DOUBTFUL:
+                break
+        if best[0] >= (_NOISE if turn else _RIGHT_WAY_UP):
             break
-    return max(scores, key=scores.__getitem__)
+    return best[1:]
 
 
 def _read(page: Image.Image, model: str) -> list[Line]:
