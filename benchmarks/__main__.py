@@ -11,7 +11,20 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import curve, delay, density, formats, graph, interfaces, methods, points, tag, training, uploads
+from benchmarks import (
+    curve,
+    delay,
+    density,
+    export,
+    formats,
+    graph,
+    interfaces,
+    methods,
+    points,
+    tag,
+    training,
+    uploads,
+)
 from benchmarks.bench import Bench
 from benchmarks.report import hardware
 
@@ -23,13 +36,14 @@ SECTIONS = {
     "formats": formats,
     "density": density,
     "graph": graph,
+    "export": export,
     "points": points,
     "curve": curve,
     "methods": methods,
     "training": training,
 }
 # These run only when named.
-SLOW = ("points", "curve", "methods", "training")
+SLOW = ("formats", "export", "points", "curve", "methods", "training")
 NEEDS = {"points": ["points"], "curve": ["points"], "methods": ["points", "ten-subjects"]}
 
 

@@ -22,7 +22,7 @@ _RUNS = 3
 _WORDS = ["".join(letters) + "k" for letters in islice(product("bdgklmnprt", "aeiou", repeat=3), 0, None, 6)]
 _ZIPF = list(accumulate(1 / rank for rank in range(1, len(_WORDS) + 1)))
 _RESOURCE = "id source_id owner_id course_id parent_id part kind shared status created_at updated_at points".split()
-_AGES = ["age_min", "age_max", "age_sure"]
+_REST = ["age_min", "age_max", "age_sure", "guarded", "needs_ocr"]
 
 
 def run(bench):
@@ -73,12 +73,12 @@ def _fill(connection, rows):
     for key, points, words in rows:
         kind = "exam" if key == 1 else "question" if key <= 1 + _QUESTIONS else "document"
         place = (1, str(key)) if kind == "question" else (None, None)
-        state = (kind, False, "tagged", 0, 0, "\n".join(points), 10 + key % 7, 11 + key % 7, True)
+        state = (kind, False, "tagged", 0, 0, "\n".join(points), 10 + key % 7, 11 + key % 7, True, False, False)
         resources.append((key, 1, 1, courses[key % _COURSES], *place, *state))
         labels += [(key, "point", point, "applied" if key % 10 else "confirmed", 0.9, "[]") for point in points]
         terms = Counter(map(term, words))
         entries[key] = Entry(list(terms), bytes(terms.values()))
-    insert_many(connection, "resources", _RESOURCE + _AGES, resources)
+    insert_many(connection, "resources", _RESOURCE + _REST, resources)
     insert_many(connection, "labels", ("resource_id", "facet", "value", "status", "confidence", "evidence"), labels)
     insert_many(connection, "texts", ("resource_id", "text"), [(key, " ".join(words) + "?") for key, _, words in rows])
     for batch in batched(entries.items(), 10_000, strict=False):

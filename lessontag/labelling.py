@@ -11,9 +11,9 @@ from lessontag.catalogue.parts import Part
 from lessontag.catalogue.results import Result
 from lessontag.catalogue.tasks import Above, Task
 from lessontag.language.analysis import analyse
+from lessontag.language.cues import find_cue
 from lessontag.reading.document import Document
 from lessontag.reading.exams.versions import fingerprints
-from lessontag.tagging.age.cues import find_cue
 from lessontag.tagging.context import Context
 from lessontag.tagging.documents import Submitted, Tagged
 from lessontag.tagging.labels import SURE, AgeLabel, Labels, SubjectLabel

@@ -1,10 +1,11 @@
-"""How large a request may be. A file goes to disk as it arrives, and anything else is held in memory."""
+"""What a request may hold. A file goes to disk as it arrives, and anything else is held in memory."""
 
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from flask import Request
+from flask import Request, request
 
+from lessontag.errors import InvalidError
 from lms_adapter.state import catalogue
 
 _MOST_IN_MEMORY_MB = 200
@@ -27,3 +28,8 @@ class LimitedRequest(Request):
     def _get_file_stream(self, *_: object, **__: object) -> IO[bytes]:
         """In the home, since the system's temporary folder is often memory."""
         return SpooledTemporaryFile(_SPOOL_FROM, dir=str(catalogue().settings.folder("files/incoming")))
+
+
+def refuse_repeats() -> None:
+    if repeated := [name for name, values in request.args.lists() if len(values) > 1]:
+        raise InvalidError(f"'{repeated[0]}' is given more than once. A filter takes one value.")

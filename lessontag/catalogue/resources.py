@@ -210,16 +210,14 @@ def missing(resource_id: int) -> NotFoundError:
 
 
 def _resource(row: Any, part_count: int, labels: dict[str, Any]) -> Resource:
-    values = {name: row._mapping.get(name) for name in Resource.__dataclass_fields__}
+    stated = row.title or row.own_title or PurePath(row.filename or "").stem
     derived = {
         "status": row.state,
         "parent": row.parent_id,
         "parts": part_count,
-        "title": row.title
-        or row.own_title
-        or PurePath(row.filename or "").stem
-        or (row.opening or "").partition("\n")[0],
+        "title": stated or (row.opening or "").partition("\n")[0],
         "created_at": datetime.fromtimestamp(row.created_at, UTC),
         "updated_at": datetime.fromtimestamp(row.updated_at, UTC),
     }
-    return Resource(**values | derived | labels)
+    values = row._asdict() | derived | labels
+    return Resource(*map(values.__getitem__, Resource.__dataclass_fields__))

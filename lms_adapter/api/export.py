@@ -1,12 +1,12 @@
 """Downloading the catalogue, or a search of it."""
 
 from apiflask import APIBlueprint, FileSchema
-from flask import Response, request
+from flask import Response
 from pydantic import Field
 
 from lessontag.catalogue.export import FORMATS, export
-from lessontag.errors import InvalidError
 from lms_adapter.api.schemas import Line, SearchQuery
+from lms_adapter.limits import refuse_repeats
 from lms_adapter.signin import actor
 from lms_adapter.state import catalogue
 
@@ -27,8 +27,7 @@ def _add_route(extension: str) -> None:
     @blueprint.input(ExportedSearch, location="query", arg_name="query")
     @blueprint.output(FileSchema(), content_type=FORMATS[extension], description="Every resource that matches")
     def download(query: ExportedSearch) -> Response:
-        if repeated := [name for name, values in request.args.lists() if len(values) > 1]:
-            raise InvalidError(f"'{repeated[0]}' is given more than once. A filter takes one value.")
+        refuse_repeats()
         found = export(catalogue(), actor(), query.search(), extension, query.texts)
         headers = {"Content-Disposition": f"attachment; filename=catalogue{extension}"}
         return Response(found.chunks, mimetype=FORMATS[extension], headers=headers)

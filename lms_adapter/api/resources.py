@@ -3,15 +3,15 @@
 import io
 
 from apiflask import APIBlueprint, FileSchema
-from flask import Response, request, send_file
+from flask import Response, send_file
 
 from lessontag.catalogue import resources
 from lessontag.catalogue.jobs import QUEUES
 from lessontag.catalogue.questions import question_table
 from lessontag.catalogue.search import search
-from lessontag.errors import InvalidError
 from lessontag.reading.sheets import SHEETS, write_sheet
 from lms_adapter.api.schemas import Change, Correction, QuestionsReply, ResourceReply, SearchQuery, SearchReply
+from lms_adapter.limits import refuse_repeats
 from lms_adapter.signin import actor
 from lms_adapter.state import catalogue, wake
 
@@ -25,8 +25,7 @@ _ONE = f"/<int(max={2**63 - 1}):resource_id>"
 @blueprint.output(SearchReply)
 def find(query: SearchQuery) -> SearchReply:
     """Search the catalogue"""
-    if repeated := [name for name, values in request.args.lists() if len(values) > 1]:
-        raise InvalidError(f"'{repeated[0]}' is given more than once. A filter takes one value.")
+    refuse_repeats()
     return SearchReply(search(catalogue(), actor(), query.search()))
 
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lessontag.curriculum.grades import read_grade, read_years
 from lessontag.errors import InvalidError, UnreadableError
 from lessontag.reading.document import tidy
 from lessontag.reading.formats import read_document
-from lessontag.tagging.labelled.grades import read_grade, read_years
 from lessontag.tagging.labelled.reading import read_labelled
 from lessontag.tagging.records import is_records_file
 from tests import documents

@@ -1,6 +1,6 @@
 import pytest
 
-from lessontag.tagging.age.cues import find_cue, heading_cue
+from lessontag.language.cues import find_cue, heading_cue
 
 STATED = {
     "八年级物理上册": "13-14",

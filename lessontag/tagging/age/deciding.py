@@ -6,8 +6,8 @@ import numpy as np
 
 from lessontag.ages import AgeRange
 from lessontag.language.analysis import Analysis
+from lessontag.language.cues import Cue, find_cue, heading_cue
 from lessontag.tagging.age.bands import EDGES, MIDDLES
-from lessontag.tagging.age.cues import Cue, find_cue, heading_cue
 from lessontag.tagging.age.model import WIDEST, AgeGuess, readings
 from lessontag.tagging.age.style import style
 from lessontag.tagging.calibration import LEAST_EVIDENCE, shown

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from lessontag.curriculum.names import Named, read_name
 from lessontag.errors import InvalidError
 from lessontag.reading.document import tidy
-from lessontag.tagging.labelled.names import Named, read_name
 from lessontag.tagging.labelled.rows import narrowest
 
 _COUNTER = re.compile(r"[ _-]+\d+$|\s*[(（]\d+[)）]$")

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from lessontag.curriculum.names import read_name
 from lessontag.errors import InvalidError, LessontagError
 from lessontag.reading.tables import Table, find_tables
 from lessontag.tagging.labelled.folders import path_labels, visible_files
 from lessontag.tagging.labelled.headings import LABELS, kind_of
-from lessontag.tagging.labelled.names import read_name
 from lessontag.tagging.labelled.rows import are_row_numbers, row_fields, text_id
 from lessontag.tagging.records import Record, checked, is_records_file, read_records
 

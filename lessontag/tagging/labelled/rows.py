@@ -9,15 +9,15 @@ from functools import lru_cache
 from typing import Any
 
 from lessontag.ages import AgeRange
+from lessontag.curriculum.grades import audience_of, read_grade, read_years
+from lessontag.curriculum.names import read_name
 from lessontag.curriculum.subjects import built_in_subject
 from lessontag.errors import InvalidError
 from lessontag.language.analysis import analyse
+from lessontag.language.cues import find_cue
 from lessontag.language.folding import fold
 from lessontag.reading.columns import option_line
-from lessontag.tagging.age.cues import find_cue
-from lessontag.tagging.labelled.grades import audience_of, read_grade, read_years
 from lessontag.tagging.labelled.headings import LABELS, kind_of, plain
-from lessontag.tagging.labelled.names import read_name
 
 _BLANKS = frozenset("- -- – — / ? n/a na none null nan #n/a 无 нет".split())
 _LANGUAGES = {"zh": "chinese|中文|汉语|китайский", "ru": "russian|俄语|русский", "en": "english|英语|英文|английский"}
