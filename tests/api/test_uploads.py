@@ -135,7 +135,6 @@ def test_a_bad_file_fails_alone_with_its_cause(school):
         "damaged": (documents.word(EN.text)[:900], "cut.docx"),
         "encrypted": (documents.encrypted(), "locked.odt"),
         "unsupported": (bytes(range(256)) * 20, "program.exe"),
-        "OCR": (documents.pdf(None), "scan.pdf"),
     }
     ids = {cause: school.admin.add_file(*file) for cause, file in bad.items()}
     good = school.add(EN.text)

@@ -17,7 +17,7 @@ _FEWEST_MARKS, _MOST_POINTS = 4, 40_000
 def cleaned(grey: Image.Image) -> Image.Image | None:
     """None if nothing in it is shaped like letters. It may be left upside down."""
     flat = _flattened(_scaled(grey, 1))
-    marks, boxes = _marks(flat)
+    marks, boxes = marks_of(flat)
     sizes = boxes.max(axis=1)
     is_letter = (sizes >= 5) & (sizes < max(flat.size) / 5) & (sizes < 8 * boxes.min(axis=1))
     if is_letter.sum() < _FEWEST_MARKS:
@@ -33,7 +33,7 @@ def cleaned(grey: Image.Image) -> Image.Image | None:
 
 def strips(page: Image.Image) -> list[Image.Image]:
     """The two places where letters lie thickest, a few lines each, on which to try languages and turns."""
-    marks, boxes = _marks(page)
+    marks, boxes = marks_of(page)
     heights, widths = boxes.T
     is_letter = (heights > 0.45 * LETTER) & (heights < 1.5 * LETTER) & (widths < 4 * LETTER)
     weights = np.select([is_letter, heights > 3 * LETTER], [1, -1])
@@ -53,7 +53,7 @@ def _fullest(counts: NDArray[np.int64], length: int) -> tuple[int, int]:
     return start, start + length
 
 
-def _marks(flat: Image.Image) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+def marks_of(flat: Image.Image) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
     """Each pixel's connected mark, counted from 1, and each mark's height and width."""
     marks, _ = ndimage.label(np.asarray(flat) < 150)
     boxes = [(down.stop - down.start, across.stop - across.start) for down, across in ndimage.find_objects(marks)]

@@ -50,7 +50,7 @@ def is_slide(page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage) -> bool:
     """Its few words over a background are its text. They are in large type, which a stamp is not."""
     width, height = page.get_size()
     boxes = (layer.get_charbox(at, loose=True) for at in range(min(layer.count_chars(), 20)))
-    return bool(width > height and any(top - bottom > height / 32 for _, bottom, _, top in boxes))
+    return bool(width > height and any(top - bottom > max(14, height / 32) for _, bottom, _, top in boxes))
 
 
 def garbled(pdf: pypdfium2.PdfDocument, suspects: Sequence[int]) -> Iterator[int]:

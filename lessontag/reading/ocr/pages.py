@@ -7,13 +7,14 @@ reads the page, and the others get the lines that it doubts.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 
 from PIL import Image, ImageOps
 
 from lessontag.reading.ocr.cleaning import LETTER, cleaned, strips
+from lessontag.reading.ocr.columns import columns
 from lessontag.reading.ocr.joining import joined
-from lessontag.reading.ocr.tesseract import Line, recognise
+from lessontag.reading.ocr.tesseract import Layout, Line, recognise
 
 _HAN = re.compile("[\u4e00-\u9fff]")
 # All of them read Latin letters, so a model's reading counts only if its own script is in it.
@@ -32,16 +33,27 @@ def read_pages(pages: Iterable[Image.Image]) -> Iterator[str]:
         if (page := cleaned(grey)) is None:
             yield ""
             continue
-        model, turn = _choose(page, models)
+        score, model, turn = _choose(page, models)
+        page = page.rotate(turn, expand=True)
+        # With no line in sight it is probably a photo of something else, which layout analysis dismisses quickly.
+        parts = [ImageOps.expand(part, LETTER, 255) for part in (columns(page) if score >= _NOISE else [])]
+        found = _read(parts, model, "block") if parts else []
+        if _confidence([*chain(*found)]) < _DOUBTFUL:
+            # A drawing beside the text spoils its lines, unless layout analysis sets it apart.
+            whole = [ImageOps.expand(page, LETTER, 255)]
+            if _worth(other := _read(whole, model, "page")) > _worth(found):
+                parts, found = whole, other
+        if not _is_text([*chain(*found)]):
+            yield ""
+            continue
         # The next page is most likely in the same language.
         models.sort(key=lambda each: each != model)
-        page = ImageOps.expand(page.rotate(turn, expand=True), LETTER, 255)
-        lines = [line for line in _reread(page, _read(page, model), models[1:]) if _confidence([line]) >= _NOISE]
-        yield joined(lines) if _is_text(lines) else ""
+        found = [_reread(part, lines, models[1:]) for part, lines in zip(parts, found, strict=True)]
+        yield "\n".join(filter(None, (joined([x for x in lines if _confidence([x]) >= _NOISE]) for lines in found)))
 
 
-def _choose(page: Image.Image, models: Sequence[str]) -> tuple[str, int]:
-    """The model and the turn. If nothing reads a strip, it may be part of a drawing, and the next is tried."""
+def _choose(page: Image.Image, models: Sequence[str]) -> tuple[float, str, int]:
+    """The best score, model and turn. A strip that nothing reads may be part of a drawing, so the next is tried."""
     best = 0.0, models[0], 0
     for strip, turn in product(strips(page), (0, 180)):
         for model in models:
@@ -54,24 +66,24 @@ def _choose(page: Image.Image, models: Sequence[str]) -> tuple[str, int]:
                 break
         if best[0] >= (_NOISE if turn else _RIGHT_WAY_UP):
             break
-    return best[1:]
+    return best
 
 
-def _read(page: Image.Image, model: str) -> list[Line]:
-    [lines] = recognise([page], model, "page")
-    if not _is_text(lines):
-        # Layout analysis takes a few lone words for a picture.
-        [lines] = recognise([page], model, "block")
-    if model == "chi_sim" and _confidence(_chinese(lines)) < _SIMPLIFIED:
+def _read(parts: Sequence[Image.Image], model: str, layout: Layout) -> list[list[Line]]:
+    found = recognise(parts, model, layout)
+    if model == "chi_sim" and 0 < (confidence := _in_chinese(found)) < _SIMPLIFIED:
         # The traditional model is fairly sure of simplified text too, which it rewrites. So it must win clearly.
-        [other] = recognise([page], "chi_tra", "page")
-        if _confidence(_chinese(other)) > _confidence(_chinese(lines)) + 4:
-            return other
-    return lines
+        other = recognise(parts, "chi_tra", layout)
+        return other if _in_chinese(other) > confidence + 4 else found
+    return found
 
 
-def _chinese(lines: Sequence[Line]) -> list[Line]:
-    return [replace(line, words=[word for word in line.words if _HAN.match(word[0])]) for line in lines]
+def _worth(found: list[list[Line]]) -> float:
+    return sum(len(text) * (sure - _NOISE) for line in chain(*found) for text, sure in line.words)
+
+
+def _in_chinese(found: list[list[Line]]) -> float:
+    return _confidence([replace(line, words=[x for x in line.words if _HAN.match(x[0])]) for line in chain(*found)])
 
 
 def _reread(page: Image.Image, lines: list[Line], models: Sequence[str]) -> list[Line]:
