@@ -7,7 +7,7 @@ from lessontag.errors import UnreadableError
 
 HOW_TO_GET = "An administrator adds it with `make ocr`; waiting files are then read by themselves."
 NOT_INSTALLED = f"OCR, which is not installed. {HOW_TO_GET}"
-MOST_PAGES = 1000
+MOST_PAGES = 600  # at about ten seconds each, they fit the default time cap
 MOST_PIXELS = 210_000_000  # the largest phone cameras give 200 million
 WORKING_PIXELS = 12_000_000  # A4 at 350 dots an inch; a larger picture is scaled down
 
