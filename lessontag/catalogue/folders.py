@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import batched
 from pathlib import Path
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, update
 
 from lessontag.catalogue.access import Actor
 from lessontag.catalogue.files import digest_of
@@ -46,7 +46,7 @@ def import_files(
         with ExitStack() as copies:
             uploads: dict[Path, Upload] = {}
             for path in some:
-                upload = replace(model, external_id=_external_id(path), section=_section(folder, path))
+                upload = replace(model, external_id=_external_id(path, model.course), section=_section(folder, path))
                 try:
                     with path.open("rb") as file:
                         if key := _stored(catalogue, actor, upload, _shown(path.name), digest_of(file)):
@@ -88,23 +88,23 @@ def troubles(connection: Connection, imported: Imported, folder: Path) -> Iterat
 
 def _stored(catalogue: Catalogue, actor: Actor, upload: Upload, name: str, digest: str) -> int | None:
     """The same file in the same place, though the folder may have moved. One that failed is tried again."""
-    query = (
-        select(resources.c.id)
-        .filter_by(file_digest=digest, filename=name, source_id=actor.source_id, parent_id=None)
-        .where(resources.c.status != "failed")
-        .where((resources.c.external_id == upload.external_id) | (resources.c.section == upload.section))
-    )
-    if upload.course:
-        query = query.join(courses).where(courses.c.name == upload.course)
-    given = (resources.c[name] == value for name in ("curriculum", "encoding") if (value := getattr(upload, name)))
+    own = select(resources).filter_by(source_id=actor.source_id)
+    moved = own.filter_by(file_digest=digest, filename=name, section=upload.section, parent_id=None).outerjoin(courses)
     with catalogue.database.reading() as connection:
-        found: int | None = connection.scalar(query.where(*given).limit(1))
-    return found
+        row = connection.execute(own.filter_by(external_id=upload.external_id)).first()
+        row = row or connection.execute(moved.where(courses.c.name.is_not_distinct_from(upload.course))).first()
+    if row is None:
+        return None
+    if row.external_id != upload.external_id:
+        with catalogue.database.writing() as connection:
+            connection.execute(update(resources).filter_by(id=row.id).values(external_id=upload.external_id))
+    is_alike = upload.curriculum in (None, row.curriculum) and upload.encoding in (None, row.encoding)
+    return int(row.id) if is_alike and row.file_digest == digest and row.status != "failed" else None
 
 
-def _external_id(path: Path) -> str:
-    """Authors see it, so it does not show where the file lay."""
-    return f"file:{hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:24]}"
+def _external_id(path: Path, course: str | None) -> str:
+    """Authors see it, so it does not show where the file lay. Each course gets a copy of its own."""
+    return f"file:{hashlib.sha256(os.fsencode(f'{course or ""}:{path.resolve()}')).hexdigest()[:24]}"
 
 
 def _section(folder: Path, path: Path) -> str:

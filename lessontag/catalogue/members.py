@@ -1,6 +1,7 @@
 """Storing a package's members. Each is then read and tagged as a job of its own, so that a bad one fails alone."""
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import batched
@@ -16,7 +17,7 @@ from lessontag.reading.exams.versions import same_questions
 from lessontag.reading.package import Member, Package
 
 _UPDATE = update(resources).where(resources.c.id == bindparam("key"))
-_ADD = insert(resources).returning(resources.c.id, sort_by_parameter_order=True)
+_ADD = insert(resources).returning(resources.c.part, resources.c.id)
 
 
 @dataclass(frozen=True)
@@ -29,19 +30,26 @@ class Unpacked:
 def store_members(connection: Connection, parent_id: int, unpacked: Unpacked, priority: jobs.Priority) -> set[str]:
     """Make these the package's only members, but for any that a person deleted. Returns the digests of files let go."""
     parent = connection.execute(select(resources).filter_by(id=parent_id)).one()
-    query = select(*resources.c["id", "part", "kind", "file_digest", "status"]).filter_by(parent_id=parent_id)
+    query = select(*resources.c["id", "part", "kind", "file_digest", "filename", "description", "shared"]).filter_by(
+        parent_id=parent_id
+    )
     stored = {row.part: row for row in connection.execute(query)}
     dropped = set(parent.dropped or ())
     members = [member for member in unpacked.package.members if member.name not in dropped]
-    earlier = _earlier(connection, parent_id, members, stored)
+    digests = {name: file.digest for name, file in unpacked.files.items()}
+    earlier = _earlier(connection, parent_id, members, digests, stored)
+    members = [member for member in members if member.name in earlier or digests.get(member.name) not in dropped]
     released = parts.remove(connection, {row.id for row in stored.values()} - {row.id for row in earlier.values()})
 
     ids, fresh, now = {name: row.id for name, row in earlier.items()}, parts.new_part(parent), time.time()
+    # A new member may be a hidden one, renamed and edited.
+    fresh["shared"] &= all(row.shared for row in stored.values())
     added: list[dict[str, Any]] = []
     changed: list[dict[str, Any]] = []
     unchanged: list[dict[str, Any]] = []
     for position, member in enumerate(members, 1):
         row, old = _row(member, position, unpacked.files.get(member.name)), earlier.get(member.name)
+        row["description"] = member.description or (old and old.description)
         if old is None:
             kind = {"kind": "question", "split": False} if member.is_question else {"kind": "document", "split": None}
             added.append(fresh | row | kind | {"error": member.error})
@@ -56,7 +64,7 @@ def store_members(connection: Connection, parent_id: int, unpacked: Unpacked, pr
     for some in batched((row["key"] for row in changed), 5000, strict=False):
         connection.execute(delete(texts).where(texts.c.resource_id.in_(some)))
     if added:
-        ids.update(zip((row["part"] for row in added), connection.scalars(_ADD, added), strict=True))
+        ids.update(connection.execute(_ADD, added).all())
     parts.store_texts(connection, {ids[member.name]: member.document for member in members if member.document})
     if members:
         # Behind single uploads. One whose file is the same is not read again, but its setting may have changed.
@@ -67,10 +75,18 @@ def store_members(connection: Connection, parent_id: int, unpacked: Unpacked, pr
 
 
 def _earlier(
-    connection: Connection, parent_id: int, members: Sequence[Member], stored: dict[str, Any]
+    connection: Connection, parent_id: int, members: Sequence[Member], digests: dict[str, str], stored: dict[str, Any]
 ) -> dict[str, Any]:
-    """The stored row of each member that has one. A question with no id is known by its words, if lightly edited."""
+    """Each member's stored row. A file that has moved is known by its content or name, and a question by its words."""
     found = {member.name: stored[member.name] for member in members if member.name in stored}
+    for column, keys in (("file_digest", digests), ("filename", {m.name: m.filename for m in members if m.filename})):
+        taken, spare = {row.id for row in found.values()}, defaultdict(list)
+        for row in stored.values():
+            if row.id not in taken:
+                spare[getattr(row, column)].append(row)
+        for name in (member.name for member in members if member.name in keys and member.name not in found):
+            if len(alike := spare[keys[name]]) == 1 or (alike and column == "file_digest"):
+                found[name] = alike.pop()
     left = [row for name, row in stored.items() if name not in found and row.kind == "question"]
     new = [(m.name, m.document) for m in members if m.name not in found and m.is_question and m.document]
     if left and new:
@@ -85,7 +101,6 @@ def _row(member: Member, position: int, file: IncomingFile | None) -> dict[str, 
         "part": member.name,
         "position": position,
         "own_title": member.title,
-        "description": member.description,
         "section": member.section,
         "filename": member.filename,
         "file_digest": file and file.digest,

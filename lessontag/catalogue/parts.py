@@ -149,10 +149,12 @@ def with_parts_points(connection: Connection, parent_id: int, rows: Sequence[Lab
     return [*(row for row in rows if row.facet != "point"), *points.values()]
 
 
-def drop(connection: Connection, parent_id: int, name: str) -> None:
+def drop(connection: Connection, parent_id: int, *names: str | None) -> None:
     """Remember that a person deleted a part, so that tagging its parent again does not bring it back."""
     dropped = connection.scalar(select(resources.c.dropped).filter_by(id=parent_id))
-    connection.execute(update(resources).filter_by(id=parent_id).values(dropped=[*(dropped or ()), name]))
+    connection.execute(
+        update(resources).filter_by(id=parent_id).values(dropped=[*(dropped or ()), *filter(None, names)])
+    )
 
 
 def remove(connection: Connection, ids: Collection[int]) -> set[str]:

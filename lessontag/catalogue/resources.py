@@ -104,11 +104,23 @@ def original(catalogue: Catalogue, actor: Actor, resource_id: int) -> tuple[str,
             return f"{resource_id}.txt", connection.scalar(
                 select(texts.c.text).filter_by(resource_id=resource_id)
             ) or ""
-    # Until a file has been read, nobody knows that it is not a course backup.
-    if not row.allowed and (row.guarded or row.status != "tagged"):
-        why = "may hold students' data" if row.guarded else "has not been read"
-        raise ForbiddenError(f"This file {why}, so only those who can change the resource can download it.")
+        if not row.allowed and (why := _why_guarded(connection, actor, resource_id, row)):
+            raise ForbiddenError(f"This file {why}, so only those who can change the resource can download it.")
     return row.filename, catalogue.files.path(row.file_digest)
+
+
+def _why_guarded(connection: Connection, actor: Actor, resource_id: int, row: Any) -> str | None:
+    # Until a file has been read, nobody knows that it is not a course backup.
+    if row.guarded or row.status != "tagged":
+        return "may hold students' data" if row.guarded else "has not been read"
+    withheld = ~can_see(actor) | (resources.c.dropped.is_not(None) & (resources.c.kind == "package"))
+    family = (
+        select(resources.c.id).where(withheld, each)
+        for each in (resources.c.id == resource_id, parts.below([resource_id]))
+    )
+    return (
+        "holds a member that is hidden or deleted" if any(connection.scalar(each.limit(1)) for each in family) else None
+    )
 
 
 def change_details(catalogue: Catalogue, actor: Actor, resource_id: int, changes: Mapping[str, Any]) -> None:
@@ -125,9 +137,10 @@ def change_details(catalogue: Catalogue, actor: Actor, resource_id: int, changes
             values["course_id"] = course and usable_course_id(connection, actor, row.source_id, course)
         if values.get("curriculum"):
             catalogue.shelf(connection).get(values["curriculum"])
-        # Even what it already has: a member may have been shared by itself.
-        parts.hand_down(connection, resource_id, values)
+        # Unsharing always reaches the members, since one may have been shared by itself.
+        hiding = {"shared": False} if values.get("shared") is False else {}
         values = {name: value for name, value in values.items() if value != getattr(row, name)}
+        parts.hand_down(connection, resource_id, values | hiding)
         if _TAGGED_FROM & values.keys():
             values |= {"status": "queued", "error": None if row.file_digest else row.error}
             _requeue(connection, row)
@@ -165,7 +178,7 @@ def delete_resource(catalogue: Catalogue, actor: Actor, resource_id: int) -> Non
         if row.example_id is not None:
             release_example(connection, row.example_id)
         if row.parent_id is not None:
-            parts.drop(connection, row.parent_id, row.part)
+            parts.drop(connection, row.parent_id, row.part, row.file_digest)
         _follow_part(connection, row)
     catalogue.files.release(catalogue.database, released)
 

@@ -104,7 +104,7 @@ resources = Table(
     Column("part", Text),  # what names it within its parent
     Column("position", Integer),  # within its parent
     Column("number", Text),  # as its parent writes it
-    Column("dropped", JSON(none_as_null=True)),  # the names of its parts that a person deleted
+    Column("dropped", JSON(none_as_null=True)),  # the names and files' digests of the parts that a person deleted
     Column("kind", Text, nullable=False, default="document"),
     Column("split", Boolean),  # the uploader's word on whether it is an exam paper
     Column("shared", Boolean, nullable=False, default=False),

@@ -25,11 +25,13 @@ def command(
     from lessontag.catalogue import folders
     from lessontag.catalogue.accounts import built_in_actor
     from lessontag.catalogue.intake import Upload
+    from lessontag.reading.packages.folders import is_part_of_a_page
     from lessontag.tagging.labelled.folders import visible_files
 
     with opened() as catalogue:
         home = catalogue.settings.home.resolve()
-        paths = [path for path in visible_files(folder) if not path.resolve().is_relative_to(home)]
+        found = {str(path): path for path in visible_files(folder) if not path.resolve().is_relative_to(home)}
+        paths = [path for name, path in found.items() if not is_part_of_a_page(name, found)]
         if not paths:
             raise InvalidError(f"{click.format_filename(folder)} holds no files.")
         with catalogue.database.writing() as connection:
@@ -46,5 +48,5 @@ def command(
         if some:
             click.echo("\n".join([f"{heading}:", *(f"  {each.name}: {each.reason}" for each in some)]))
     known = len(paths) - imported.stored - len(imported.refused)
-    click.echo(f"{len(paths):,} files: {imported.stored:,} stored, {known:,} there already. {len(failed):,} failed.")
+    click.echo(f"Files: {imported.stored:,} stored, {known:,} there already. {len(failed):,} failed.")
     sys.exit(bool(failed))

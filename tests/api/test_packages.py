@@ -2,6 +2,9 @@
 
 import json
 
+from lessontag.catalogue.accounts import built_in_actor
+from lessontag.catalogue.folders import import_files
+from lessontag.catalogue.intake import Upload
 from lessontag.reading.package import DEEPEST
 from tests import documents
 from tests.lessons import EN, RU, ZH
@@ -144,14 +147,14 @@ def test_import_resumes_takes_changes_and_says_what_failed(tmp_path):
     (folder / "empty.txt").touch()
     (folder / "~$lock.docx").write_text("left by Word")
     stopped = lessontag(env, "import", folder, "--no-wait", check=False).stdout
-    assert stopped.endswith("3 files: 2 stored, 0 there already. 1 failed.\n")
+    assert stopped.endswith("Files: 2 stored, 0 there already. 1 failed.\n")
     done = lessontag(env, "import", folder, check=False)
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "3 files: 0 stored, 2 there already. 2 failed.")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "Files: 0 stored, 2 there already. 2 failed.")
     assert "empty.txt: The file is empty" in done.stdout
     assert "course.zip > broken.pdf: The" in done.stdout
     (folder / "empty.txt").unlink()
     (folder / "course.zip").write_bytes(documents.zipped({"rule.txt": EN.text}))
-    assert lessontag(env, "import", folder).stdout == "2 files: 1 stored, 1 there already. 0 failed.\n"
+    assert lessontag(env, "import", folder).stdout == "Files: 1 stored, 1 there already. 0 failed.\n"
 
 
 def test_the_commands_read_a_package_whole(tmp_path):
@@ -160,3 +163,38 @@ def test_the_commands_read_a_package_whole(tmp_path):
     done = lessontag(env, "text", path)
     assert (ZH.text in done.stdout, RU.text in done.stdout, "broken.pdf: The" in done.stderr) == (True, True, True)
     assert json.loads(lessontag(env, "tag", path, "--json").stdout)["id"] == str(path)
+
+
+def test_what_a_person_hid_or_deleted_stays_so_when_the_folder_is_renamed(school):
+    owner, other = school.caller("author", courses=["42"]), school.caller("author")
+    files = {"exam.txt": EN.text, "notes.txt": RU.text, "key.txt": ZH.text}
+    key = upload(school, {f"v1/{name}": text for name, text in files.items()}, owner, course="42", external_id="c")
+    before = members(school, key)
+    owner.send("PATCH", f"/{key}", json={"shared": True})
+    assert other.send("GET", f"/{key}/file").status_code == 200
+    owner.send("PATCH", f"/{before['exam.txt']['id']}", json={"shared": False, "description": "For May"})
+    assert other.send("GET", f"/{key}/file").status_code == 403
+    owner.send("DELETE", f"/{before['key.txt']['id']}")
+    owner.send("PATCH", f"/{key}", json={"shared": True})
+    files |= {"exam.txt": f"{EN.text} Show your working.", "new.txt": "A new page."}
+    upload(school, {f"v2/{name}": text for name, text in files.items()}, owner, external_id="c")
+    after = members(school, key)
+    assert (sorted(after), after["exam.txt"]["description"]) == (["exam.txt", "new.txt", "notes.txt"], "For May")
+    assert (after["exam.txt"]["id"], other.found()) == (before["exam.txt"]["id"], [before["notes.txt"]["id"], key])
+
+
+def test_each_course_gets_its_own_import_and_a_moved_folder_is_followed(school, tmp_path):
+    def run(folder, course):
+        model = Upload("", course=course)
+        import_files(school.catalogue, school.do(built_in_actor, "local"), folder, [folder / "a.txt"], model, print)
+        school.work()
+
+    (first := tmp_path / "old/lessons").mkdir(parents=True)
+    (first / "a.txt").write_text(EN.text)
+    run(first, "a")
+    run(first, "b")
+    moved = first.rename(tmp_path / "lessons")
+    run(moved, "a")
+    (moved / "a.txt").write_text(RU.text)
+    run(moved, "a")
+    assert [(each["course"], each["language"]) for each in school.admin.search()["items"]] == [("b", "en"), ("a", "ru")]

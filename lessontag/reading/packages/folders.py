@@ -1,7 +1,7 @@
 """A plain archive: each file is a member, and its folders are the section."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from lessontag.reading.package import Member, Package
 from lessontag.reading.packages.archive import Archive
@@ -20,12 +20,12 @@ def _members(archive: Archive) -> Iterator[Member]:
         *folders, filename = path.split("/")
         if ".." in folders:
             yield Member(path, filename=filename, error=_OUTSIDE)
-        elif not _is_part_of_a_page(path, archive):
+        elif not is_part_of_a_page(path, archive.entries):
             yield archive.file(path, Member(path, section=below(*folders)))
 
 
-def _is_part_of_a_page(path: str, archive: Archive) -> bool:
+def is_part_of_a_page(path: str, paths: Container[str]) -> bool:
     """A plain script or style sheet stays: in computing it is the lesson."""
-    if (saved := _SAVED_PAGE.match(path)) and any(saved[1] + end in archive.entries for end in (".html", ".htm")):
+    if (saved := _SAVED_PAGE.match(path)) and any(saved[1] + end in paths for end in (".html", ".htm")):
         return True
     return kind_of(path) == "player" and not re.search(r"(?<!\.min)\.(?:js|css|swf)$", path)
