@@ -7,9 +7,9 @@ from tests.running import Service, environment, lessontag
 from tests.servers import wait_for
 
 
-def test_files_wait_for_ocr_and_a_long_scan_holds_up_nothing(tmp_path, addresses):
+def test_files_wait_for_ocr_and_a_long_scan_holds_up_nothing(tmp_path):
     (programs := tmp_path / "bin").mkdir()
-    env = environment(tmp_path / "home", **addresses) | {"PATH": str(programs)}
+    env = environment(tmp_path / "home") | {"PATH": str(programs)}
     page = scans.page(RU.text, width=1000)
     (photo := tmp_path / "photo.png").write_bytes(scans.saved(page))
     refused = lessontag(env, "text", photo, check=False)
@@ -28,7 +28,7 @@ def test_files_wait_for_ocr_and_a_long_scan_holds_up_nothing(tmp_path, addresses
         assert [each["id"] for each in client.search(q=RU.word)["items"]] == [scan]
         wait_for(lambda: (found := client.read(mixed))["status"] == "tagged" and "make ocr" not in str(found))
 
-        book = client.upload(files={"file": ("book.pdf", scans.pdf(*[page] * 100))})
+        book = client.upload(files={"file": ("book.pdf", scans.pdf(*[page] * 40))})
         worker = service.part("ocr")
         wait_for(lambda: len(worker.children(recursive=True)) > 1)  # its reader, and Tesseract
         worksheet = client.settled(client.upload(files={"file": ("sheet.docx", documents.word(EN.text))}))

@@ -22,7 +22,8 @@ def cleaned(grey: Image.Image) -> Image.Image | None:
     is_letter = (sizes >= 5) & (sizes < max(flat.size) / 5) & (sizes < 8 * boxes.min(axis=1))
     if is_letter.sum() < _FEWEST_MARKS:
         return None
-    slope = _slope(*np.nonzero(np.append(False, is_letter)[marks]), float(np.percentile(sizes[is_letter], 75)))
+    down, across = np.nonzero(np.append(False, is_letter)[marks])
+    slope = _slope(down, across, float(np.percentile(sizes[is_letter], 75)))
     # Letters run together along a line but not across it.
     letter = np.percentile(boxes[is_letter, int(abs(slope) > 45)], 85)
     level = _scaled(flat, min(LETTER / letter, 4))
