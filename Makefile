@@ -16,7 +16,7 @@ ocr:  ## Add OCR, for scans and photos; the service may be running
 
 test: lint  ## Lint, then run every test
 	@sh tests/install-servers.sh
-	$(BIN)/pytest $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
@@ -27,7 +27,7 @@ lint: .venv/dev.stamp
 models: .venv/run.stamp  ## Rebuild the shipped models
 	OPENBLAS_NUM_THREADS=1 $(BIN)/lessontag build-models $(CORPORA)/open
 
-bench: .venv/dev.stamp  ## Time Lessontag; ARGS="points curve methods training" runs the slow sections
+bench: .venv/dev.stamp  ## Time Lessontag; ARGS=--help names the sections
 	@sh tests/install-servers.sh
 	$(BIN)/python -m benchmarks $(CORPORA) $(ARGS)
 

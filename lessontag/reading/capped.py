@@ -1,5 +1,7 @@
 """Reading in a child process, so that a file which hangs or kills its reader fails alone."""
 
+import os
+import signal
 import socket
 import subprocess
 import sys
@@ -57,6 +59,8 @@ class CappedReader:
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     process_group=0,
+                    env=os.environ
+                    | {"OPENBLAS_NUM_THREADS": "1"},  # each thread has buffers that count against the cap
                 )
             self._child = process, Connection(ours.detach())
             # Its start-up is not counted against the first file's time.
@@ -68,6 +72,7 @@ class CappedReader:
         if self._child:
             process, channel = self._child
             self._child = None
-            process.kill()
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)  # with any OCR engine that it has started
             process.wait()
             channel.close()
