@@ -196,3 +196,16 @@ def test_reading_stops_at_the_limit_of_members():
     with pytest.raises(UnreadableError, match="too many members"):
         read_bank(b"Is ice cold?{T}\n\n" * 500_000, "bank.txt", "utf-8", Room(members=10))
     assert time.process_time() - started < 2
+
+
+@pytest.mark.parametrize("form", ["{}、", "{}．", "{}）", "（{}）", "{}："])
+def test_aiken_options_as_they_are_typed_in_chinese(form):
+    source = f"速度的单位是\n{form.format('A')}米每秒\n{form.format('B')}千克\nANSWER: A\n"
+    assert texts(source) == ["速度的单位是\nA. 米每秒\nB. 千克"]
+
+
+def test_a_template_s_advice_in_its_headings_is_ignored():
+    header = ["", "Question - max 120 characters", "Answer 1 - max 75 characters", "Answer 2 - max 75 characters"]
+    header += ["Time limit (sec) – 5, 10, 20", "Correct answer(s) - choose at least one"]
+    rows = [["Quiz template"], header, ["1", "The unit of speed", "m/s", "kg", "20", "1"], ["2"]]
+    assert texts(xlsx(rows), "quiz.xlsx") == ["The unit of speed\nA. m/s\nB. kg"]

@@ -218,3 +218,23 @@ def test_every_format_gives_the_same_question(text, option):
         *backup(f"<questions>{saved(1, 'multichoice', html, answer)}</questions>"),
     ]
     assert texts(found) == [f"{text}\nA. {option}"] * 5
+
+
+def test_canvas_new_quizzes_name_their_gaps_by_id():
+    def blank(name, kind, *labels):
+        given = "".join(
+            f'<response_label answer_type="{kind}"><material><mattext>{each}</mattext></material></response_label>'
+            for each in labels
+        )
+        prompt = f"<material><mattext>{labels[0]}</mattext></material>"
+        return f'<response_lid ident="response_{name}">{prompt}<render_choice>{given}</render_choice></response_lid>'
+
+    source = (
+        "<questestinterop><item><itemmetadata><qtimetadatafield><fieldlabel>question_type</fieldlabel><fieldentry>"
+        "fill_in_multiple_blanks_question</fieldentry></qtimetadatafield></itemmetadata><presentation><material>"
+        "<mattext>Ice [6885-90bc] at [7c01-8e76] degrees [sic].</mattext></material>"
+        f"{blank('6885-90bc', 'dropdown', 'boils', 'melts')}{blank('7c01-8e76', 'openEntry', '0')}"
+        "</presentation></item></questestinterop>"
+    )
+    [member] = read_bank(source.encode(), "quiz.xml").members
+    assert member.document.text == "Ice _____ (boils / melts) at _____ degrees [sic]."

@@ -11,8 +11,8 @@ from lessontag.reading.package import Member
 
 _SAMPLE, _LEAST_SOUND, _LEAST_IN_CAPITALS = 100, 0.7, 0.25
 _MAY_BE = re.compile(rb"ANSWER|[\r\n][Aa]nswer:")
-_OPTION = re.compile(r"[A-ZА-Е][.)．]\s*(.*)")
-_ANSWER = re.compile(r"answer\s*[:：]\s*(?:[A-ZА-Е][\s,;.)]*){0,6}", re.IGNORECASE)
+_OPTION = re.compile(r"[(（]?([A-ZА-ЕＡ-Ｈ])[.)．、）：]\s*(.*)")
+_ANSWER = re.compile(r"answer\s*[:：]\s*(?:[A-ZА-Е][\s,;.)、，]*){0,6}", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:(?:Q|Question )?\d{1,5}[.)]\s+|\d{1,5}[、．])")
 
 
@@ -61,8 +61,8 @@ def _blocks(text: str) -> Iterator[_Block]:
         option = _OPTION.fullmatch(line) if block.text and not block.answer else None
         if line.startswith("ANSWER:") or _ANSWER.fullmatch(line):
             block.answer = line
-        elif option and (block.options or line[0] in "AА"):
-            block.options.append(option[1])
+        elif option and (block.options or option[1] in "AАＡ"):
+            block.options.append(option[2])
         else:
             if block.answer or block.options or (was_empty and block.line == 1 and block.text):
                 yield block

@@ -43,8 +43,8 @@ def _item(item: Element, section: str, stem: str) -> Member:
     for presentation in shown:
         _read(presentation, lines, choices)
     text = "\n".join(filter(None, lines)).replace(f"\n{GAP}\n", f" {GAP} ").removesuffix(f"\n{GAP}")
-    if kind in ("fill_in_multiple_blanks_question", "multiple_dropdowns_question"):  # Canvas names each gap
-        offers = {blank: gap(labels if "dropdown" in kind else ()) for blank, labels in choices}
+    if kind in ("fill_in_multiple_blanks_question", "multiple_dropdowns_question"):
+        offers = dict(_gaps(item, "dropdown" in kind))
         text, choices = re.sub(r"\[([^\[\]]+)\]", lambda found: offers.get(found[1], found[0]), text), []
     prompts = [prompt for prompt, _ in choices if prompt]
     if len(prompts) > 1:
@@ -60,6 +60,17 @@ def _item(item: Element, section: str, stem: str) -> Member:
         stem=stem,
         is_question=kind != "text_only_question",
     )
+
+
+def _gaps(item: Element, are_lists: bool) -> Iterator[tuple[str, str]]:
+    """Canvas names each gap: by its prompt, or in New Quizzes by its id. A typed gap's labels are its answers."""
+    for blank in item.iterfind("{*}presentation//{*}response_lid"):
+        labels = blank.iterfind(".//{*}response_label")
+        shown = gap(
+            _material(each) for each in labels if are_lists or each.get("answer_type") in ("dropdown", "wordbank")
+        )
+        yield " ".join(map(_material, blank.iterfind("{*}material"))), shown
+        yield blank.get("ident", "").removeprefix("response_"), shown
 
 
 def _read(element: Element, lines: list[str], choices: list[tuple[str, list[str]]]) -> None:

@@ -44,6 +44,10 @@ _ASKING = re.compile("question|task|problem|stem|prompt|exercise|题|задан�
 _DEFAULT_SHEET = re.compile(r"(?:sheet|лист|工作表|table|таблица)\s*\d*", re.IGNORECASE)
 _SERIAL = re.compile(r"\D{0,2}\d{1,4}")
 _NUMBERED = re.compile(r"(?:q|question|task|вопрос|задание|задача|第|№)?[\s\d.()]*[a-zа-я题]?[.)%]?", re.IGNORECASE)
+# A template's advice after a heading, as in Kahoot's "Question - max 120 characters".
+_ADVICE = re.compile(
+    r"(?:_(?:max\w{0,4}|up_to|не_более|до|макс\w{0,4})_\d|_(?:choose|select|выберите)_|_?(?:最多|不超过)\d).*"
+)
 _SIGNS = ("option", "answer", "wrong", "type")
 
 type _Cells = defaultdict[str | None, list[tuple[str, str]]]
@@ -93,9 +97,9 @@ def book_questions(data: bytes) -> tuple[Iterator[Member] | None, str | None]:
 @lru_cache(maxsize=4096)
 def _column(heading: str) -> tuple[str | None, str]:
     bare = bare_heading(unicodedata.normalize("NFKC", heading[:_LONGEST_HEADING]).casefold().translate(_SPELLING))
-    return next((kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(bare)), None) or column_kind(
-        bare
-    ), bare
+    bare = _ADVICE.sub("", bare)
+    kind = next((kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(bare)), None) or column_kind(bare)
+    return kind, bare
 
 
 def _is_header(headings: Sequence[str]) -> bool:
