@@ -2,6 +2,7 @@
 
 import mimetypes
 import re
+from functools import partial
 from pathlib import PurePath
 
 import anydoc
@@ -9,8 +10,9 @@ import chardet
 
 from lessontag.errors import NoTextError, UnreadableError
 from lessontag.reading.banks import read_bank
+from lessontag.reading.compound import ENCRYPTED, OLE, identified, refuse_old_word
 from lessontag.reading.decoding import decode
-from lessontag.reading.document import Document
+from lessontag.reading.document import Document, tidy
 from lessontag.reading.finishing import finished_document, finished_package
 from lessontag.reading.office import read_office
 from lessontag.reading.package import Package
@@ -22,8 +24,7 @@ from lessontag.reading.request import Request
 from lessontag.reading.webarchives import read_web_archive
 
 MOST_DOCUMENT_MB = 800  # a package is streamed, but anything else is read whole
-_HEAD = 2048
-_OLE = b"\xd0\xcf\x11\xe0"
+_HEAD, _DEEPEST_IMPORT = 2048, 2
 _WEB_ARCHIVE = re.compile(rb"(?i)(?:[\w-]+:[^\n]*\n|[ \t][^\n]*\n)*?content-type:\s*multipart/related")
 _MEDIA = {"image": "a drawing", "audio": "a sound recording", "video": "a video"}
 # Those that Python's table of types lacks.
@@ -42,7 +43,7 @@ def read_document(data: bytes, filename: str, encoding: str | None = None, ocr: 
     try:
         return finished_document(_read(data, PurePath(filename).suffix.lower(), encoding, ocr))
     except anydoc.EncryptedError:
-        raise UnreadableError("The file is encrypted. Save a copy without its password.") from None
+        raise UnreadableError(ENCRYPTED) from None
     except anydoc.ResourceLimitError as error:
         raise UnreadableError(f"The file is too large or too deeply nested to read ({error}).") from None
     except anydoc.ConvertError as error:
@@ -65,17 +66,26 @@ def _read_single(request: Request) -> Document | Package:
 def _medium(head: bytes, extension: str) -> str | None:
     """By its signature, or by its name where it is plainly not text and nothing else claims it."""
     kind = chardet.detect(head)["mime_type"] or ""
-    if kind == "application/octet-stream" and not head.startswith(_OLE):
+    if kind == "application/octet-stream" and not head.startswith(OLE):
         kind = _MEDIA_NAMES.get(extension) or mimetypes.types_map.get(extension, "")
     return _MEDIA["image"] if extension == ".svg" and b"<svg" in head else _MEDIA.get(kind.partition("/")[0])
 
 
-def _read(data: bytes, extension: str, encoding: str | None, ocr: bool) -> Document:
+def _imported(depth: int, data: bytes) -> str:
+    if depth > _DEEPEST_IMPORT:
+        raise UnreadableError("The file is too deeply nested: it holds documents within documents. Save it again.")
+    is_markup = data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<")
+    return tidy(_read(data, ".html" if is_markup else "", None, ocr=False, depth=depth).text) if data else ""
+
+
+def _read(data: bytes, extension: str, encoding: str | None, ocr: bool, depth: int = 0) -> Document:
     if is_picture(data[:_HEAD]):
         return read_pictures([data], ocr)
-    # An encrypted Office file is an OLE container with no mark of its kind.
-    if kind := anydoc.format_from_bytes(data) or ("docx" if data.startswith(_OLE) else None):
-        return read_pdf(data, ocr) if kind == "pdf" else read_office(data, kind, ocr)
+    refuse_old_word(data)
+    if not (kind := anydoc.format_from_bytes(data)) and data.startswith(OLE):
+        data, kind = identified(data)
+    if kind:
+        return read_pdf(data, ocr) if kind == "pdf" else read_office(data, kind, ocr, partial(_imported, depth + 1))
     if _WEB_ARCHIVE.match(data[:_HEAD]):
         return read_web_archive(data, encoding)
     claimed = None if extension == ".csv" else anydoc.format_from_extension(extension)

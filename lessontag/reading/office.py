@@ -1,22 +1,36 @@
 """Word, PowerPoint, Excel, OpenDocument, RTF and EPUB, through anydoc's document model."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import anydoc
 
 from lessontag.errors import NeedsOcrError, NoTextError
+from lessontag.reading.asides import page_headers, text_boxes
 from lessontag.reading.document import Document, Passage, Place
-from lessontag.reading.marking import SLIDE_BREAK, marked, with_numerals
+from lessontag.reading.equations import with_equations
+from lessontag.reading.marking import SLIDE_BREAK, Importer, marked, with_numerals
 from lessontag.reading.ocr import HOW_TO_GET
 from lessontag.reading.pictures import is_picture, read_pictures
 
 # A file with less text than this, and a picture as large as that, is a scan that was pasted into it.
 _LITTLE_TEXT, _LARGE_PICTURE = 200, 20_000
+_RTF_HEADER = re.compile(rb"\{\\(?:header|footer)[lrf]?(?![a-z])")
 
 
-def read_office(data: bytes, kind: anydoc.Format, ocr: bool = False) -> Document:
-    document = _own_text(data, kind)
+def read_office(data: bytes, kind: anydoc.Format, ocr: bool, imported: Importer) -> Document:
+    """`imported` gives the text of a whole file inside this one, as in a Word file that was made from a web page."""
+    document = _with_pictures(_own_text(data, kind, imported), data, kind, ocr)
+    if document.text.strip():
+        return document
+    # Elsewhere a page's header is the school's name and a number. Here it is all that there is.
+    if kind == "rtf":
+        return _own_text(_RTF_HEADER.sub(b"{", data), kind, imported)
+    return Document.of(page_headers(data)) if kind == "docx" else document
+
+
+def _with_pictures(document: Document, data: bytes, kind: anydoc.Format, ocr: bool) -> Document:
     if len(own := document.text.strip()) >= _LITTLE_TEXT or len(data) < _LARGE_PICTURE:
         return document
     assets = (asset.data for asset in anydoc.to_document(data, kind).assets)
@@ -33,12 +47,12 @@ def read_office(data: bytes, kind: anydoc.Format, ocr: bool = False) -> Document
     return replace(scanned, passages=(Passage(own), *scanned.passages))
 
 
-def _own_text(data: bytes, kind: anydoc.Format) -> Document:
-    document = anydoc.to_document(marked(data, kind), kind)
+def _own_text(data: bytes, kind: anydoc.Format, imported: Importer) -> Document:
+    document = anydoc.to_document(marked(data, kind, imported), kind)
     groups: list[tuple[Place | None, list[str]]] = [(None, [])]
     slides = 0
     for block in [*document.blocks, *(block for note in document.notes for block in note.blocks)]:
-        lines = [with_numerals(line) for line in _lines([block]) if line.strip()]
+        lines = [with_equations(with_numerals(line)) for line in _lines([block]) if line.strip()]
         if lines == [SLIDE_BREAK]:
             slides += 1
             groups.append((Place("slide", str(slides)), []))
@@ -46,6 +60,8 @@ def _own_text(data: bytes, kind: anydoc.Format) -> Document:
             groups.append((Place.section(lines[0]), lines))
         else:
             groups[-1][1].extend(lines)
+    if kind == "xlsx":
+        groups.append((None, [text_boxes(data)]))
     return Document(tuple(Passage("\n".join(lines), place) for place, lines in groups))
 
 

@@ -48,7 +48,12 @@ WORD_XML = (
     '<?xml version="1.0"?><w:wordDocument xmlns:w="urn:w"><w:body><w:p><w:r><w:t>速</w:t></w:r><w:r><w:t>度</w:t>'
     "<w:binData>AAAA</w:binData></w:r></w:p><w:p><w:r><w:t>路程</w:t></w:r></w:p></w:body></w:wordDocument>"
 )
+GLOSSARY = (
+    '<?xml version="1.0"?><GLOSSARY><INFO><NAME>Термины</NAME><INTRO></INTRO><ENTRIES><ENTRY><CONCEPT>Сила</CONCEPT>'
+    "<DEFINITION>&lt;p&gt;Мера действия&lt;/p&gt;</DEFINITION><FORMAT>1</FORMAT></ENTRY></ENTRIES></INFO></GLOSSARY>"
+)
 SAMPLES = {
+    "glossary.xml": (GLOSSARY, "Термины\n\nСила\nМера действия"),
     "a.srt": (SRT, "Свет идёт по прямой.\nВсегда ли?"),
     "a.vtt": (VTT, "Light travels in lines & waves."),
     "a.tex": (
