@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -19,6 +20,15 @@ _LAYOUT = (
     "a|b|i|u|s|p|br|hr|em|strong|su[bp]|span|div|font|center|img|mark|kbd|details|summary|table|t[rdh]|tbody|[uo]l|li"
 )
 _NOT_LAYOUT = re.compile(rf"<(?!!--|/?(?:{_LAYOUT}|h[1-6])(?:\s*/?>|\s+[\w-]+=))", re.IGNORECASE)
+# As in Pandoc, prices are no formula: there is no space inside its dollars, and no digit after them.
+_FORMULA = re.compile(
+    r"\$\$[^$]+\$\$|\$(?!\s)[^$`]+(?<![\s\\])\$(?!\d)"
+    r"|\\?(\\\((?:(?!\\[()]).)+?|\\\[(?=[^\][]*[=^_{])(?:(?!\\[][]).)+?)\\?(\\[])])",
+    re.DOTALL,
+)
+_DISPLAYED = re.compile(r"^\$\$[ \t]*\n(?:[^$\n]+\n)+\$\$", re.MULTILINE)
+# Two stars between letters are left to mark a sound, as in b**oa**t.
+_TIMES = re.compile(r"(?<=[\w)\]}²³!%°])\*(?=[-−]?[\w(\[{√\\])|(?<=[a-zA-Z\d)])\*\*(?=-?[\d(])|(?<=[\d)])\*\*(?=[a-z])")
 _BREAK = "\x1e"  # marks the end of a block while the source's own line breaks are collapsed
 HEADING = "\x02"
 
@@ -28,16 +38,39 @@ def read_markdown(text: str) -> Document:
 
 
 def markdown_html(text: str) -> str:
-    html: str = _renderer().render(text)
+    # A formula's line that opens with a minus is no list.
+    html: str = _renderer().render(_DISPLAYED.sub(lambda found: " ".join(found[0].split()), text.replace("\r\n", "\n")))
     return html
 
 
 @cache
 def _renderer() -> MarkdownIt:
     renderer = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
+    renderer.inline.ruler.before("escape", "maths", _maths)
     for rule in ("html_inline", "html_block"):
         renderer.add_render_rule(rule, _layout_only)
     return renderer
+
+
+def _maths(state: StateInline, silent: bool) -> bool:
+    """A formula stays as it is written, and the stars of 2*3*4 are no emphasis."""
+    if found := _FORMULA.match(state.src, state.pos, state.posMax):
+        text = found[1] + found[2] if found[1] else found[0]
+    elif (found := _TIMES.match(state.src, state.pos, state.posMax)) and not _closes_emphasis(state, found[0]):
+        text = found[0]
+    else:
+        return False
+    if not silent:
+        state.pending += text
+    state.pos = found.end()
+    return True
+
+
+def _closes_emphasis(state: StateInline, stars: str) -> bool:
+    if not state.delimiters or re.fullmatch(r"[a-z\d)]\*[a-z\d(]", state.src[state.pos - 1 : state.pos + 2]):
+        return False
+    last = state.delimiters[-1]
+    return last.marker == ord("*") and last.open and not last.close and last.length >= len(stars)
 
 
 def _layout_only(_: object, tokens: Sequence[Token], place: int, *__: object) -> str:

@@ -15,7 +15,7 @@ _FORMATS = {
     ),
     "subtitles.read_subtitles": (
         ".srt .vtt .ass .ssa",
-        r"WEBVTT\b|\[Script Info\]|\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->",
+        r"WEBVTT\b|\[Script Info\]|\d+\s+\d+:\d+:\d+(?:[,.]\d+)? *-->",
     ),
     "latex.read_latex": (".tex .latex .ltx", r"(?:%[^\n]*\s+)*+\\(?:documentclass|RequirePackage|usepackage)\b"),
     "notebooks.read_notebook": (".ipynb", r'(?s)\{\s*"(?:cells|metadata|nbformat)".*"(?:cell_type|nbformat)"'),
