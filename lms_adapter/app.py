@@ -1,5 +1,8 @@
 """The Flask application."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 from apiflask import APIFlask
 from celery import Celery
 from flask import Response
@@ -9,10 +12,9 @@ from lessontag.catalogue.gathering import Gatherer
 from lessontag.catalogue.store import Catalogue
 from lessontag.settings import Settings
 from lessontag.waking import Waker
-from lms_adapter import problems, signin
-from lms_adapter.api import courses, curricula, export, graph, health, models, openapi, resources, uploads
+from lms_adapter import api, pages, problems, rendering, signin
+from lms_adapter.api import openapi
 from lms_adapter.limits import LimitedRequest
-from lms_adapter.pages import catalogue
 from lms_adapter.proxy import PublicAddress
 
 _HEADERS = {
@@ -38,8 +40,13 @@ def create_app(settings: Settings) -> APIFlask:
     app.after_request(_add_headers)
     problems.register(app)
     openapi.register(app)
-    for module in (uploads, resources, export, curricula, graph, courses, models, health, signin, catalogue):
-        app.register_blueprint(module.blueprint)
+    rendering.register(app)
+    app.jinja_env.globals["has_page"] = app.blueprints.__contains__
+    app.register_blueprint(signin.blueprint)
+    for package in (api, pages):
+        for found in iter_modules(package.__path__, f"{package.__name__}."):
+            if blueprint := getattr(import_module(found.name), "blueprint", None):
+                app.register_blueprint(blueprint)
     return app
 
 

@@ -12,6 +12,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from lessontag import errors
 from lms_adapter.limits import LimitedRequest
+from lms_adapter.translating import said
 
 log = logging.getLogger(__name__)
 
@@ -75,7 +76,9 @@ def _render(error: Exception) -> Response:
     if not request.path.startswith("/api/") and "text/html" in request.accept_mimetypes.values():
         response = make_response(render_template("problem.html", problem=problem))
     else:
-        response = jsonify(asdict(problem))
+        # A page's script shows the detail to a person. A program gets the English.
+        detail = said(problem.detail) if "X-CSRF-Token" in request.headers else problem.detail
+        response = jsonify(asdict(problem) | {"detail": detail})
         response.mimetype = "application/problem+json"
     response.status_code = problem.status
     if isinstance(error, HTTPException):

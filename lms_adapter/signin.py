@@ -1,6 +1,7 @@
 """Who is asking: an API key, or a browser that an invitation signed in. Every route is closed unless listed here."""
 
 import hmac
+import re
 from typing import Any
 
 from apiflask import APIBlueprint
@@ -17,7 +18,7 @@ from lms_adapter.state import catalogue
 blueprint = APIBlueprint("signin", __name__, enable_openapi=False)
 
 _COOKIE = "lessontag_session"
-_OPEN = {"health.show", "signin.accept", "static"}
+_OPEN = {"health.show", "signin.accept", "site.choose_language", "static"}
 _SAFE_METHODS = {"GET", "HEAD", "OPTIONS"}
 
 
@@ -55,7 +56,7 @@ def accept(token: str) -> Response:
         session = accounts.redeem(connection, token)
         already_in = accounts.authenticate(connection, "session", request.cookies.get(_COOKIE, ""))
     if session:
-        response.set_cookie(_COOKIE, session, max_age=accounts.SESSION_SECONDS, **_cookie_scope())
+        response.set_cookie(_COOKIE, session, max_age=accounts.SESSION_SECONDS, **cookie_scope())
     elif not already_in:
         raise _refusal("This sign-in link has been used or has expired.")
     return response
@@ -66,8 +67,19 @@ def leave() -> Response:
     with catalogue().database.writing() as connection:
         accounts.end_session(connection, request.cookies.get(_COOKIE, ""))
     response = redirect(url_for("catalogue.show"), 303)
-    response.delete_cookie(_COOKIE, **_cookie_scope())
+    response.delete_cookie(_COOKIE, **cookie_scope())
     return response
+
+
+def own_address(given: str | None) -> str:
+    """A path to send the browser on to, if it is one of ours, or else the catalogue's."""
+    is_ours = given and re.fullmatch(rf"{re.escape(request.script_root)}/(?![/\\])[^\x00-\x1f\\]*", given)
+    return given.removesuffix("?") if given and is_ours else url_for("catalogue.show")
+
+
+def require_admin() -> None:
+    if actor().role != "admin":
+        raise ForbiddenError("Only an admin can do this.")
 
 
 def _authenticate(kind: accounts.Kind, secret: str, message: str) -> Actor:
@@ -82,7 +94,7 @@ def _refusal(message: str) -> Unauthorized:
     return Unauthorized(message, www_authenticate=WWWAuthenticate("bearer"))
 
 
-def _cookie_scope() -> dict[str, Any]:
+def cookie_scope() -> dict[str, Any]:
     return {
         "path": request.script_root or "/",
         "secure": request.is_secure,

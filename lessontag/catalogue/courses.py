@@ -22,6 +22,14 @@ class Course:
     curriculum: str | None
 
 
+@dataclass(frozen=True)
+class OpenCourse:
+    name: str
+    title: str
+    is_own: bool
+    """Whether the actor is a member."""
+
+
 def source_id(connection: Connection, name: str) -> int:
     return _find_or_add(connection, sources, name=name)
 
@@ -40,10 +48,12 @@ def usable_course_id(connection: Connection, actor: Actor, source: int, name: st
     return found
 
 
-def course_names(connection: Connection, actor: Actor) -> list[str]:
-    """The courses that the actor is a member of."""
-    query = select(courses.c.name).where(courses.c.id.in_(actor.course_ids)).order_by(courses.c.name)
-    return list(connection.scalars(query))
+def open_courses(connection: Connection, actor: Actor) -> list[OpenCourse]:
+    """The courses that the actor may upload to."""
+    query = select(courses.c.id, courses.c.name, courses.c.title).where(courses.c.source_id == actor.source_id)
+    rows = connection.execute(query.where(courses.c.id.in_(actor.course_ids)) if actor.role == "author" else query)
+    found = (OpenCourse(name, title or name, key in actor.course_ids) for key, name, title in rows)
+    return sorted(found, key=lambda course: course.title.casefold())
 
 
 def describe_course(connection: Connection, key: int, course: Course, shelf: Shelf) -> None:

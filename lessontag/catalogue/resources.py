@@ -170,6 +170,17 @@ def correct_labels(
         return _requeue(connection, row) if is_guide else None
 
 
+def retry(catalogue: Catalogue, actor: Actor, resource_id: int) -> jobs.Queue:
+    """Queue a failed resource again, and of a package its members. Returns the queue to wake."""
+    with catalogue.database.writing() as connection:
+        row = _lock(connection, actor, resource_id)
+        if row.status != "failed":
+            return "tagging"
+        again = {"status": "queued", "error": None if row.file_digest else row.error}
+        connection.execute(update(resources).filter_by(id=resource_id).values(again))
+        return _requeue(connection, row)
+
+
 def delete_resource(catalogue: Catalogue, actor: Actor, resource_id: int) -> None:
     """Remove it with its parts, text, labels and job, and its file unless another resource has the same one."""
     with catalogue.database.writing() as connection:

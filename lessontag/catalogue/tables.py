@@ -41,6 +41,7 @@ sources = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("name", Text, nullable=False, unique=True),
+    Column("url", Text),  # of the LMS that it is
 )
 
 courses = Table(
@@ -115,6 +116,8 @@ resources = Table(
     Column("author", Text, index=True),
     Column("publication", Text, index=True),
     Column("url", Text),
+    Column("year", Integer),  # as its uploader gave it, or else that of its upload
+    Column("text_digest", BigInteger, index=True),  # the same for identical copies
     Column("curriculum", Text),
     Column("filename", Text),
     Column("encoding", Text),

@@ -11,15 +11,16 @@ from lessontag.catalogue import versions
 from lessontag.catalogue.confirmed import Taken, take_examples
 from lessontag.catalogue.jobs import QUEUES
 from lessontag.catalogue.retagging import Retagging, retagging, start_retagging
-from lessontag.errors import ForbiddenError, InvalidError
+from lessontag.errors import InvalidError
 from lessontag.tagging.labelled.points import Resolved, Unmatched, resolve_points
 from lessontag.tagging.labelled.reading import read_labelled
 from lessontag.tagging.methods import METHODS
 from lms_adapter.api.schemas import Line, Strict
-from lms_adapter.signin import actor
+from lms_adapter.signin import actor, require_admin
 from lms_adapter.state import catalogue, wake
 
 blueprint = APIBlueprint("models", __name__, url_prefix="/api/v1", tag="Models")
+blueprint.before_request(require_admin)
 
 
 class TrainingFields(Strict):
@@ -51,12 +52,6 @@ class LiveVersion(Strict):
 
 class RetaggingReply(RootModel[Retagging]):
     pass
-
-
-@blueprint.before_request
-def _admins_only() -> None:
-    if actor().role != "admin":
-        raise ForbiddenError("Only an admin can see or change the models.")
 
 
 @blueprint.get("/models")

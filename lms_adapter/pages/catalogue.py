@@ -1,17 +1,13 @@
 """The first page: drop a file, watch it get its labels, filter by age."""
 
-from collections.abc import Iterator
-
 from apiflask import APIBlueprint
 from flask import render_template, request, url_for
 
-from lessontag.catalogue.courses import course_names
 from lessontag.catalogue.search import search
 from lessontag.errors import InvalidError
-from lessontag.language.snippets import Snippet
 from lessontag.reading.document import in_words
 from lms_adapter.api.schemas import SearchQuery
-from lms_adapter.signin import actor, csrf_token
+from lms_adapter.signin import actor
 from lms_adapter.state import catalogue
 
 blueprint = APIBlueprint("catalogue", __name__, enable_openapi=False)
@@ -28,16 +24,11 @@ def show() -> tuple[str, int]:
         page = search(catalogue(), actor(), query.search())
     except InvalidError as error:
         mistake = str(error)
-    with catalogue().database.reading() as connection:
-        courses = course_names(connection, actor())
     html = render_template(
         "catalogue.html",
         page=page,
         mistake=mistake,
         query=query,
-        courses=courses,
-        actor=actor(),
-        csrf_token=csrf_token(),
         limit_mb=catalogue().settings.max_upload_mb,
     )
     return html, 422 if mistake else 200
@@ -49,14 +40,3 @@ def address_with(**changes: str | None) -> str:
     kept = {name: value for name, value in request.args.items() if name in SearchQuery.model_fields}
     values = {name: value for name, value in (kept | {"cursor": None} | changes).items() if value}
     return url_for("catalogue.show", **values)  # type: ignore[arg-type]
-
-
-@blueprint.app_template_filter()
-def stretches(snippet: Snippet) -> Iterator[tuple[str, bool]]:
-    """The snippet in pieces, each with whether it is highlighted."""
-    done = 0
-    for start, end in snippet.highlights:
-        yield snippet.text[done:start], False
-        yield snippet.text[start:end], True
-        done = end
-    yield snippet.text[done:], False

@@ -52,6 +52,7 @@ def upgrade() -> None:
         "sources",
         sa.Column("id", Id, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("sources_pkey")),
         sa.UniqueConstraint("name", name=op.f("sources_name_key")),
     )
@@ -167,6 +168,8 @@ def upgrade() -> None:
         sa.Column("author", sa.Text(), nullable=True),
         sa.Column("publication", sa.Text(), nullable=True),
         sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("year", sa.Integer(), nullable=True),
+        sa.Column("text_digest", sa.BigInteger(), nullable=True),
         sa.Column("curriculum", sa.Text(), nullable=True),
         sa.Column("filename", sa.Text(), nullable=True),
         sa.Column("encoding", sa.Text(), nullable=True),
@@ -210,6 +213,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("resources_publication_index"), "resources", ["publication"], unique=False)
     op.create_index(op.f("resources_root_id_index"), "resources", ["root_id"], unique=False)
+    op.create_index(op.f("resources_text_digest_index"), "resources", ["text_digest"], unique=False)
     op.create_table(
         "jobs",
         sa.Column("resource_id", Id, autoincrement=False, nullable=False),
