@@ -8,7 +8,7 @@ from typing import cast
 from apiflask import APIFlask, HTTPError
 from flask import Response, jsonify, make_response, render_template, request
 from pydantic import ValidationError
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from lessontag import errors
 from lms_adapter.limits import LimitedRequest
@@ -60,6 +60,8 @@ def _status_and_detail(error: Exception) -> tuple[int, str]:
             return 413, f"The upload is too large: the limit is {cast(LimitedRequest, request).limit_mb} MB."
         case RecursionError():
             return 400, "The request is nested too deeply."
+        case NotFound():
+            return 404, "The address is not one of Lessontag's."
         case HTTPException(code=int(code)):
             return code, error.description or ""
     log.error("A request to %s failed", request.endpoint, exc_info=error)

@@ -38,7 +38,7 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 
 
 def said(message: str | None) -> str:
-    """A message from the core, sentence by sentence. One that `messages.csv` lacks stays in English."""
+    """A message from the core, sentence by sentence. One that `messages*.csv` lack stays in English."""
 
     def translated(sentence: str) -> str:
         for pattern, row in _messages():
@@ -56,7 +56,7 @@ def translations() -> dict[str, dict[str, str]]:
 
 @cache
 def _messages() -> list[tuple[re.Pattern[str], dict[str, str]]]:
-    rows = _rows(_FOLDER / "messages.csv")
+    rows = (row for path in sorted(_FOLDER.glob("messages*.csv")) for row in _rows(path))
     return [(re.compile(_PLACEHOLDER.sub(r"(?P<\1>.{1,300}?)", re.escape(row["en"]))), row) for row in rows]
 
 

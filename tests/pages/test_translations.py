@@ -23,7 +23,7 @@ def used():
 
 
 def test_every_page_s_words_are_translated_and_none_is_left_over():
-    written = {row["en"] for path in FILES if path.stem != "messages" for row in translating._rows(path)}
+    written = {row["en"] for path in FILES if not path.stem.startswith("messages") for row in translating._rows(path)}
     assert (set(used()) - written - {""}, written - set(used())) == (set(), set())
 
 
