@@ -37,13 +37,14 @@ SECTIONS = {
     "density": density,
     "graph": graph,
     "export": export,
+    "pages": pages,
     "points": points,
     "curve": curve,
     "methods": methods,
     "training": training,
 }
 # These run only when named.
-SLOW = ("formats", "export", "points", "curve", "methods", "training")
+SLOW = ("pages", "formats", "export", "points", "curve", "methods", "training")
 NEEDS = {"points": ["points"], "curve": ["points"], "methods": ["points", "ten-subjects"]}
 
 

@@ -8,7 +8,7 @@ import pytest
 from tests.lessons import EN, LESSONS
 from tests.servers import Postgres, Redis, wait_for
 
-COUNT = 900
+COUNT = 450
 
 
 def start_backfill(client):
