@@ -55,6 +55,7 @@ class Resource:
     author: str | None
     publication: str | None
     url: str | None
+    year: int | None
     curriculum: str | None
     filename: str | None
     size: int | None

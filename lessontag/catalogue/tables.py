@@ -170,6 +170,34 @@ labels = Table(
     Index(None, "value", "resource_id"),
 )
 
+# What people and keys did to a resource's labels or details.
+changes = Table(
+    "changes",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("resource_id", Id, ForeignKey("resources.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("account_id", Id, ForeignKey("accounts.id"), nullable=False),
+    Column("course_id", Id, ForeignKey("courses.id")),  # that the resource was in just before
+    Column("kind", Text, nullable=False),
+    Column("before", JSON, nullable=False),
+    Column("after", JSON, nullable=False),
+    Column("made_at", Double, nullable=False),
+    Column("undone_at", Double),
+    Column("retagged", Boolean, nullable=False, default=False),  # since, so the guesses in `before` are out of date
+    sqlite_autoincrement=True,
+)
+
+# What the tagger had said of each label that a person then judged. Whether it was right is read from the labels.
+verdicts = Table(
+    "verdicts",
+    metadata,
+    _owned_by("resource_id", "resources"),
+    Column("facet", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+    Column("said", Text, nullable=False),  # applied, suggested or missed
+    Column("change_id", Id, nullable=False),
+)
+
 jobs = Table(
     "jobs",
     metadata,

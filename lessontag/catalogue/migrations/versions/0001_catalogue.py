@@ -215,6 +215,27 @@ def upgrade() -> None:
     op.create_index(op.f("resources_root_id_index"), "resources", ["root_id"], unique=False)
     op.create_index(op.f("resources_text_digest_index"), "resources", ["text_digest"], unique=False)
     op.create_table(
+        "changes",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("resource_id", Id, nullable=False),
+        sa.Column("account_id", Id, nullable=False),
+        sa.Column("course_id", Id, nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("before", sa.JSON(), nullable=False),
+        sa.Column("after", sa.JSON(), nullable=False),
+        sa.Column("made_at", sa.Double(), nullable=False),
+        sa.Column("undone_at", sa.Double(), nullable=True),
+        sa.Column("retagged", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("changes_account_id_fkey")),
+        sa.ForeignKeyConstraint(["course_id"], ["courses.id"], name=op.f("changes_course_id_fkey")),
+        sa.ForeignKeyConstraint(
+            ["resource_id"], ["resources.id"], name=op.f("changes_resource_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("changes_pkey")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("changes_resource_id_index"), "changes", ["resource_id"], unique=False)
+    op.create_table(
         "jobs",
         sa.Column("resource_id", Id, autoincrement=False, nullable=False),
         sa.Column("queue", sa.Text(), nullable=False),
@@ -269,6 +290,18 @@ def upgrade() -> None:
             ["resource_id"], ["resources.id"], name=op.f("texts_resource_id_fkey"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("resource_id", name=op.f("texts_pkey")),
+    )
+    op.create_table(
+        "verdicts",
+        sa.Column("resource_id", Id, autoincrement=False, nullable=False),
+        sa.Column("facet", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("said", sa.Text(), nullable=False),
+        sa.Column("change_id", Id, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["resource_id"], ["resources.id"], name=op.f("verdicts_resource_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("resource_id", "facet", "value", name=op.f("verdicts_pkey")),
     )
     _create_search_index()
 
