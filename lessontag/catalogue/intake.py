@@ -19,7 +19,8 @@ from lessontag.catalogue.tables import resources, texts
 from lessontag.errors import ForbiddenError, InvalidError, LessontagError, TooLargeError
 from lessontag.reading.document import MOST_CHARACTERS
 
-DETAILS = ("title", "description", "section", "author", "publication", "url", "curriculum", "split")
+DETAILS = ("title", "description", "section", "author", "publication", "url", "curriculum", "split", "year")
+_OF_CONTENT = ("filename", "file_digest", "text_digest", "encoding", "status", "updated_at")
 
 _ADD = insert(resources).returning(resources.c.id, sort_by_parameter_order=True)
 _ADD_TEXT = insert(texts)
@@ -42,6 +43,7 @@ class Upload:
     description: str | None = None
     section: str | None = None
     priority: jobs.Priority = jobs.Priority.UPLOAD
+    year: int | None = None
 
     @property
     def queue(self) -> jobs.Queue:
@@ -70,6 +72,10 @@ def submit_many(
             break
     catalogue.files.release(catalogue.database, intake.replaced_files)
     return outcomes
+
+
+def _dated(row: dict[str, Any]) -> dict[str, Any]:
+    return row | {"year": row["year"] or time.gmtime(row["created_at"]).tm_year}
 
 
 class _DeletedMeanwhileError(Exception):
@@ -121,6 +127,7 @@ class _Intake:
             "course_id": self._courses.get(upload.course or ""),
             "filename": file and file.name,
             "file_digest": file and file.digest,
+            "text_digest": parts.text_digest(upload.content) if isinstance(upload.content, str) else None,
             "status": "queued",
             "created_at": now,
             "updated_at": now,
@@ -129,7 +136,7 @@ class _Intake:
     def _add_unnamed(self, rows: dict[int, dict[str, Any]]) -> dict[int, int]:
         if not rows:
             return {}
-        return dict(zip(rows, self._connection.scalars(_ADD, list(rows.values())), strict=True))
+        return dict(zip(rows, self._connection.scalars(_ADD, list(map(_dated, rows.values()))), strict=True))
 
     def _add_named(self, rows: dict[int, dict[str, Any]]) -> dict[int, int | LessontagError]:
         """Rows with an external id. The unique index makes two simultaneous posts one resource."""
@@ -141,7 +148,7 @@ class _Intake:
 
         groups = {key: list(places) for key, places in groupby(sorted(rows, key=name), key=name)}
         statement = upsert(self._connection, resources).on_conflict_do_nothing()
-        firsts = [rows[places[0]] for places in groups.values()]
+        firsts = [_dated(rows[places[0]]) for places in groups.values()]
         added = self._connection.execute(statement.returning(resources.c.external_id, resources.c.id), firsts)
         outcomes: dict[int, int | LessontagError] = {groups[key][0]: found for key, found in added}
         if updates := {place: row for place, row in rows.items() if place not in outcomes}:
@@ -167,7 +174,7 @@ class _Intake:
                 outcomes[place] = ForbiddenError(f"The external id '{row['external_id']}' belongs to someone else.")
             else:
                 values = {name: row[name] for name in (*DETAILS, "course_id") if row[name] is not None}
-                values |= {name: row[name] for name in ("filename", "file_digest", "encoding", "status", "updated_at")}
+                values |= {name: row[name] for name in _OF_CONTENT}
                 self._connection.execute(
                     update(resources).filter_by(id=found.id).values(error=None, needs_ocr=False, **values)
                 )

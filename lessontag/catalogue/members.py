@@ -26,6 +26,15 @@ class Unpacked:
     files: dict[str, IncomingFile]
     """By member's name."""
 
+    @property
+    def digest(self) -> int | None:
+        """Of all that it holds. Its own text is only an outline, which two different packages may share."""
+        members = self.package.members
+        contents = (
+            self.files[m.name].digest if m.name in self.files else m.document and m.document.text for m in members
+        )
+        return parts.text_digest("\n".join(filter(None, (self.package.outline.text, *contents))))
+
 
 def store_members(connection: Connection, parent_id: int, unpacked: Unpacked, priority: jobs.Priority) -> set[str]:
     """Make these the package's only members, but for any that a person deleted. Returns the digests of files let go."""
@@ -57,7 +66,7 @@ def store_members(connection: Connection, parent_id: int, unpacked: Unpacked, pr
             unchanged.append(row | {"key": old.id})
         else:
             waiting = {"status": "queued", "error": member.error, "needs_ocr": False, "updated_at": now}
-            changed.append(row | waiting | {"key": old.id})
+            changed.append(row | waiting | {"key": old.id, "text_digest": None})
             released.update(filter(None, [old.file_digest]))
     for rows in filter(None, (changed, unchanged)):
         connection.execute(_UPDATE, rows)

@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from itertools import batched
 from typing import Any, Literal
 
@@ -23,7 +24,8 @@ from lessontag.tagging.locating import merge
 
 Kind = Literal["document", "exam", "question", "package"]
 
-_INHERITED = ("source_id", "course_id", "owner_id", "shared", "author", "publication", "url", "curriculum")
+_INHERITED = ("source_id", "course_id", "owner_id", "shared", "author", "publication", "url", "curriculum", "year")
+_UPDATE = update(resources).where(resources.c.id == bindparam("key"))
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ def store_parts(connection: Connection, parent_id: int, parts: Sequence[Part]) -
         # One part may take the name that another gives up.
         connection.execute(update(resources).filter_by(parent_id=parent_id).values(part=None))
         kept = [{"key": ids[row["part"]], **row} for row in rows if row["part"] in ids]
-        connection.execute(update(resources).where(resources.c.id == bindparam("key")), kept)
+        connection.execute(_UPDATE, kept)
     fresh = new_part(parent)
     if added := [row | fresh for row in rows if row["part"] not in ids]:
         ids.update(connection.execute(insert(resources).returning(resources.c.part, resources.c.id), added).all())
@@ -121,6 +123,13 @@ def store_texts(connection: Connection, documents: Mapping[int, Document]) -> No
     if rows:
         row = upsert(connection, texts)
         connection.execute(row.on_conflict_do_update(index_elements=["resource_id"], set_=dict(row.excluded)), rows)
+        connection.execute(_UPDATE, [{"key": key, "text_digest": text_digest(d.text)} for key, d in documents.items()])
+
+
+def text_digest(text: str) -> int | None:
+    """The same for copies that differ only in spaces and line breaks, as one lesson does in two formats."""
+    words = b" ".join(text.encode(errors="replace").split())
+    return int.from_bytes(blake2b(words, digest_size=8).digest(), signed=True) if words else None
 
 
 def hand_down(connection: Connection, parent_id: int, changes: Mapping[str, Any]) -> None:

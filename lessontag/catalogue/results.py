@@ -72,6 +72,8 @@ def write_results(
         elif kinds[key] == "package" and parts.part_counts(connection, [key]):
             rows[key] = before[key]  # until its members have theirs
     parts.store_texts(connection, {key: result.document for key, result in held.items() if result.document})
+    for key, unpacked in ((key, result.unpacked) for key, result in held.items() if result.unpacked):
+        connection.execute(update(resources).filter_by(id=key).values(text_digest=unpacked.digest))
     _write(connection, held, rows, kinds)
     settle(connection, [*(key for key in held if kinds[key] == "package"), *(row.parent_id for row in stored)])
     files.keep(incoming)

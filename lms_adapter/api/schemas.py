@@ -42,6 +42,7 @@ Address = Annotated[Annotated[str, Field(max_length=2000)] | None, BeforeValidat
 Text = Annotated[str, BeforeValidator(_text)]
 Paragraphs = Annotated[Annotated[str, Field(max_length=LONGEST_DESCRIPTION)] | None, BeforeValidator(_text)]
 Years = Annotated[int, Field(ge=0, le=OLDEST)]
+Year = Annotated[Annotated[int, Field(ge=1000, le=2999)] | None, BeforeValidator(_line)]
 
 
 class Strict(BaseModel):
@@ -56,6 +57,7 @@ class Details(BaseModel):
     author: Line = None
     publication: Line = None
     url: Address = None
+    year: Year = Field(None, description="When it was written or set. By default, the year of its upload.")
     course: Line = Field(None, description="Keeps the resource to that course's authors until it is shared.")
     curriculum: Line = Field(None, description="Limits knowledge points to this curriculum.")
     split: Annotated[bool | None, BeforeValidator(_line)] = Field(
