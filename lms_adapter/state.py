@@ -6,6 +6,7 @@ from flask import current_app
 
 from lessontag.catalogue.gathering import Gatherer
 from lessontag.catalogue.store import Catalogue
+from lessontag.curriculum.shelf import Shelf
 from lessontag.tagging.tagger import Tagger
 
 _making_tagger = Lock()
@@ -14,6 +15,11 @@ _making_tagger = Lock()
 def catalogue() -> Catalogue:
     found: Catalogue = current_app.extensions["catalogue"]
     return found
+
+
+def shelf() -> Shelf:
+    with catalogue().database.reading() as connection:
+        return catalogue().shelf(connection)
 
 
 def gatherer() -> Gatherer:

@@ -108,10 +108,18 @@ class Lookup:
 _lookup_of = lru_cache(maxsize=16)(Lookup)
 
 
+def points_named(curriculum: Curriculum, text: str) -> list[Point]:
+    lookup = _lookup_of(curriculum)
+    return lookup.find(text, widest=True) or lookup.find(text.removeprefix(f"{curriculum.name}:"), widest=True)
+
+
+def points_near(curriculum: Curriculum, text: str) -> list[Point]:
+    return _lookup_of(curriculum).near(text)
+
+
 def find_point(curriculum: Curriculum, text: str) -> Point:
     """The one point that is meant, or an error that offers those that might be."""
-    lookup = _lookup_of(curriculum)
-    found = lookup.find(text, widest=True) or lookup.find(text.removeprefix(f"{curriculum.name}:"), widest=True)
+    lookup, found = _lookup_of(curriculum), points_named(curriculum, text)
     if not found:
         near = ", ".join(f"'{point.name}'" for point in lookup.near(text))
         raise NotFoundError(f"'{text}' is not a point of '{curriculum.name}'." + f" Did you mean {near}?" * bool(near))

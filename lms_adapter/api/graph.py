@@ -6,10 +6,11 @@ from apiflask import APIBlueprint, FileSchema
 from flask import Response, send_file
 
 from lessontag.catalogue.graph.coverage import coverage
+from lessontag.catalogue.graph.identifying import identify
 from lessontag.catalogue.graph.neo4j import neo4j_zip
 from lessontag.catalogue.graph.network import neighbourhood, whole_graph
 from lessontag.catalogue.graph.practice import practice
-from lessontag.catalogue.graph.similar import identify, similar_resources
+from lessontag.catalogue.graph.similar import similar_resources
 from lms_adapter.api import graph_schemas as schemas
 from lms_adapter.signin import actor
 from lms_adapter.state import catalogue, tagger
@@ -57,7 +58,8 @@ def report(name: str, query: schemas.CoverageQuery) -> schemas.CoverageReply:
 @blueprint.output(schemas.PracticeReply)
 def questions(name: str, query: schemas.PracticeQuery) -> schemas.PracticeReply:
     """Find practice questions for a point"""
-    return schemas.PracticeReply(items=practice(catalogue(), actor(), name, query.point, query.age, query.limit))
+    found = practice(catalogue(), actor(), query.scope(name), query.point, query.age, query.limit)
+    return schemas.PracticeReply(items=found)
 
 
 @blueprint.get(f"/resources/<int(max={2**63 - 1}):resource_id>/similar")
@@ -72,5 +74,6 @@ def similar(resource_id: int, query: schemas.Limited) -> schemas.SimilarReply:
 @blueprint.input(schemas.Pasted, arg_name="pasted")
 @blueprint.output(schemas.IdentifyReply)
 def label(pasted: schemas.Pasted) -> schemas.IdentifyReply:
-    """Label a question and find similar ones, storing nothing"""
-    return schemas.IdentifyReply(identify(catalogue(), actor(), tagger(), pasted.text, pasted.curriculum, pasted.limit))
+    """Label a question or an exam paper and find similar ones, storing nothing"""
+    found = identify(catalogue(), actor(), tagger(), pasted.text, pasted.curriculum, pasted.limit, pasted.split)
+    return schemas.IdentifyReply(found)

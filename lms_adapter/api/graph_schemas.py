@@ -5,9 +5,10 @@ from typing import Annotated
 from pydantic import BaseModel, Field, RootModel
 
 from lessontag.catalogue.graph.coverage import Coverage
+from lessontag.catalogue.graph.identifying import MOST_CHARACTERS, Identified
 from lessontag.catalogue.graph.network import MOST_PAIRS, Graph, Neighbourhood
 from lessontag.catalogue.graph.scope import Scope
-from lessontag.catalogue.graph.similar import MOST_CHARACTERS, Identified, Match
+from lessontag.catalogue.graph.similar import Match
 from lessontag.catalogue.graph.suggestions import Suggestion
 from lms_adapter.api.schemas import Line, Strict, Text
 
@@ -47,7 +48,7 @@ class Limited(Strict):
     limit: int = Field(10, ge=1, le=50)
 
 
-class PracticeQuery(Limited):
+class PracticeQuery(InCourse, Limited):
     point: PointName
     age: Line = Field(None, description="As in a search.")
 
@@ -55,6 +56,7 @@ class PracticeQuery(Limited):
 class Pasted(Limited):
     text: str = Field(description=f"At most {MOST_CHARACTERS:,} characters.")
     curriculum: Line = Field(None, description="Limits knowledge points to this curriculum.")
+    split: bool | None = Field(None, description="Whether it is an exam paper. By default, its text decides.")
 
 
 class GraphReply(RootModel[Graph]):

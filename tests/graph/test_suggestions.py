@@ -66,7 +66,7 @@ def test_identify_labels_a_question_and_stores_nothing(bank, school):
     assert ids(identify(school.caller("author"), text=CYCLIST, curriculum="motion").json["similar"]) == [runner]
     assert school.admin.search()["total"] == 2
     assert identify(school.admin, text="?!").json["similar"] == []
-    bodies = ({"text": "a" * 10_001}, {"text": " \0"}, {"text": "a", "curriculum": "nothing"}, {"text": "\ud800"}, {})
+    bodies = ({"text": "a" * 100_001}, {"text": " \0"}, {"text": "a", "curriculum": "nothing"}, {"text": "\ud800"}, {})
     assert [identify(school.admin, **body).status_code for body in bodies] == [413, 422, 422, 422, 422]
 
 

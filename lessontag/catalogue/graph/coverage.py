@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from heapq import nlargest
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, false, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, false, select
 
 from lessontag.ages import AgeRange, parse_range
 from lessontag.catalogue.access import Actor, can_see
 from lessontag.catalogue.curricula import find_curriculum
 from lessontag.catalogue.filters import Filters, conditions
 from lessontag.catalogue.graph.network import Node, node_of
-from lessontag.catalogue.graph.scope import SURE_POINT, Scope, countable, find_course
+from lessontag.catalogue.graph.scope import SURE_POINT, Scope, countable, find_holder
 from lessontag.catalogue.graph.tally import Tally
-from lessontag.catalogue.parts import below, is_cut
+from lessontag.catalogue.parts import is_cut
 from lessontag.catalogue.resources import get_resource, load_resources
 from lessontag.catalogue.store import Catalogue
-from lessontag.catalogue.tables import courses, labels, resources
+from lessontag.catalogue.tables import labels, resources
 from lessontag.curriculum.shelf import Shelf
 from lessontag.curriculum.tree import Point
 from lessontag.errors import InvalidError
@@ -80,7 +80,7 @@ def coverage(
     with catalogue.database.reading() as connection:
         shelf = catalogue.shelf(connection)
         tree = find_curriculum(shelf, scope.curriculum)
-        course, inside = _subject(connection, actor, scope, resource_id)
+        course, inside = find_holder(connection, actor, scope, resource_id)
         course_ages = AgeRange(course.age_min, course.age_max) if course and course.age_min is not None else None
         ages = None if age == "all" else parse_range(age) if age else course_ages
 
@@ -117,17 +117,6 @@ def coverage(
         resources_outside_age=[mentions[key] for key in outside[:MOST_OUTSIDE]],
         resources_outside_age_total=len(outside),
     )
-
-
-def _subject(
-    connection: Connection, actor: Actor, scope: Scope, resource_id: int | None
-) -> tuple[Any, ColumnElement[bool]]:
-    """The course, if there is one, and what picks the resources to be judged."""
-    if resource_id is None:
-        course = find_course(connection, actor, scope)
-        return course, resources.c.course_id == course.id
-    course = connection.execute(select(courses).join_from(resources, courses).where(resources.c.id == resource_id))
-    return course.first(), or_(resources.c.id == resource_id, below([resource_id]))
 
 
 def _is_taught(point: Point, ages: AgeRange | None) -> bool:

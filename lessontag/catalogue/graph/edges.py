@@ -26,9 +26,9 @@ class Edge:
 
 
 class Edges:
-    def __init__(self, tally: Tally) -> None:
+    def __init__(self, tally: Tally, owners: Mapping[str, str] | None = None) -> None:
         self._tally, self._tree = tally, tally.curriculum
-        self._first, self._second, self._both, self._alone = tally.pairs()
+        self._first, self._second, self._both, self._alone = tally.pairs(owners)
         # The pairs are sorted, so these are too.
         self._keys = self._first.astype(np.int64) * len(tally.ids) + self._second
 
@@ -47,10 +47,17 @@ class Edges:
         """The points that occur with this one, and how often."""
         return {other: both for _, other, both in self._pairs(np.flatnonzero(self._first == self._tally.places[key]))}
 
+    def neighbours(self, among: Collection[str]) -> list[str]:
+        """The other points that occur with any of these, the most often first."""
+        inside = np.array([key in among for key in self._tally.ids])
+        crossing = inside[self._first] & ~inside[self._second]
+        totals = np.bincount(self._second[crossing], self._both[crossing], len(inside))
+        return [self._tally.ids[place] for place in np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]]
+
     def depends(self) -> list[Edge]:
         """What is stated, then what is inferred and makes no cycle with it."""
         requires = defaultdict(list, {point.id: list(point.requires) for point in self._tree.walk()})
-        edges = [Edge(key, other, "depends", self._count(key, other)) for key in requires for other in requires[key]]
+        edges = [Edge(key, other, "depends", self.count(key, other)) for key in requires for other in requires[key]]
         # Inferred edges lead to ever commoner points, so only with a stated one can they close a cycle.
         can_cycle = bool(edges)
         for key, other, both in self._one_sided():
@@ -74,7 +81,7 @@ class Edges:
         columns = (column[places].tolist() for column in (self._first, self._second, self._both))
         return ((ids[one], ids[other], both) for one, other, both in zip(*columns, strict=True))
 
-    def _count(self, one: str, other: str) -> int:
+    def count(self, one: str, other: str) -> int:
         key = self._tally.places[one] * len(self._tally.ids) + self._tally.places[other]
         place = self._keys.searchsorted(key)
         return int(self._both[place]) if place < len(self._keys) and self._keys[place] == key else 0

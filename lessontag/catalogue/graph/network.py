@@ -71,7 +71,7 @@ def whole_graph(
     catalogue: Catalogue, actor: Actor, scope: Scope, least: int = 1, most: int | None = MOST_PAIRS
 ) -> Graph:
     """It has the `most` commonest of the pairs that `least` resources share."""
-    tally = _tally(catalogue, actor, scope)
+    tally = tally_of(catalogue, actor, scope)
     points, edges = scope.points(tally.curriculum), Edges(tally)
     shown = {point.id for point in points}
     fixed = [edge for edge in (*edges.contains(), *edges.depends()) if edge.source in shown and edge.target in shown]
@@ -81,7 +81,7 @@ def whole_graph(
 
 def neighbourhood(catalogue: Catalogue, actor: Actor, scope: Scope, name: str) -> Neighbourhood:
     """A point, by id, name or alias, with all that it has an edge to and the headings above it."""
-    tally = _tally(catalogue, actor, scope)
+    tally = tally_of(catalogue, actor, scope)
     tree, edges = tally.curriculum, Edges(tally)
     point = find_point(tree, name)
     own = [edge for edge in (*edges.contains(), *edges.depends()) if point.id in (edge.source, edge.target)]
@@ -100,7 +100,7 @@ def node_of(tally: Tally, point: Point) -> Node:
     return Node(point.id, point.name, kind, point.parent_id, tally.counts[point.id])
 
 
-def _tally(catalogue: Catalogue, actor: Actor, scope: Scope) -> Tally:
+def tally_of(catalogue: Catalogue, actor: Actor, scope: Scope) -> Tally:
     with catalogue.database.reading() as connection:
         curriculum, conditions = find_curriculum(catalogue.shelf(connection), scope.curriculum), countable(actor)
         if course := find_course(connection, actor, scope):

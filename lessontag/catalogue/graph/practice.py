@@ -6,7 +6,7 @@ from lessontag.catalogue.access import Actor
 from lessontag.catalogue.curricula import find_curriculum
 from lessontag.catalogue.filters import Filters, conditions
 from lessontag.catalogue.graph.openings import LONGEST_QUESTION, load_openings, without_copies
-from lessontag.catalogue.graph.scope import SURE_POINT, countable
+from lessontag.catalogue.graph.scope import SURE_POINT, Scope, countable, find_course
 from lessontag.catalogue.graph.suggestions import Suggestion, load_suggestions
 from lessontag.catalogue.store import Catalogue
 from lessontag.catalogue.tables import labels, resources, texts
@@ -16,14 +16,16 @@ _MEASURED, _READ = 3000, 300
 
 
 def practice(
-    catalogue: Catalogue, actor: Actor, curriculum: str, point: str, age: str | None = None, limit: int = 10
+    catalogue: Catalogue, actor: Actor, scope: Scope, point: str, age: str | None = None, limit: int = 10
 ) -> list[Suggestion]:
     """Questions before other resources, then confirmed before applied, then those that are most about the point."""
     with catalogue.database.reading() as connection:
         shelf = catalogue.shelf(connection)
-        tree = find_curriculum(shelf, curriculum)
+        tree = find_curriculum(shelf, scope.curriculum)
         references = {f"{tree.name}:{member.id}" for member in tree.walk(find_point(tree, point))}
         wanted = [*countable(actor), *conditions(Filters(age=age), shelf), *([resources.c.age_sure] if age else [])]
+        if course := find_course(connection, actor, scope):
+            wanted.append(resources.c.course_id == course.id)
         confirmed = func.max(case((labels.c.status == "confirmed", 1), else_=0)).label("confirmed")
         holders = (
             select(resources.c.id, resources.c.kind, confirmed, func.max(labels.c.confidence).label("confidence"))

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, exists, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, or_, select
 
 from lessontag.catalogue.access import Actor, can_see
+from lessontag.catalogue.parts import below
 from lessontag.catalogue.tables import courses, labels, resources, sources
 from lessontag.curriculum.lookup import find_point
 from lessontag.curriculum.tree import Curriculum, Point
@@ -33,18 +34,24 @@ def countable(actor: Actor) -> list[ColumnElement[bool]]:
     return [can_see(actor), resources.c.kind.not_in(("exam", "package"))]
 
 
+def visible_courses(actor: Actor) -> Select[Any]:
+    """Those that the actor belongs to, or sees something in."""
+    query = select(courses, sources.c.name.label("source")).join(sources)
+    if actor.role == "lms":
+        return query.where(courses.c.source_id == actor.source_id)
+    if actor.role == "author":
+        shows_something = exists().where(resources.c.course_id == courses.c.id, can_see(actor))
+        return query.where(or_(courses.c.id.in_(actor.course_ids), shows_something))
+    return query
+
+
 def find_course(connection: Connection, actor: Actor, scope: Scope) -> Any:
-    """The row of the scope's course, if it names one. The actor must belong to it, or see something in it."""
+    """The row of the scope's course, if it names one."""
     if scope.course is None:
         return None
-    query = select(courses, sources.c.name.label("source")).join(sources).where(courses.c.name == scope.course)
+    query = visible_courses(actor).where(courses.c.name == scope.course)
     if scope.source:
         query = query.where(sources.c.name == scope.source)
-    if actor.role == "lms":
-        query = query.where(courses.c.source_id == actor.source_id)
-    elif actor.role == "author":
-        shows_something = exists().where(resources.c.course_id == courses.c.id, can_see(actor))
-        query = query.where(or_(courses.c.id.in_(actor.course_ids), shows_something))
     found = connection.execute(query.order_by(sources.c.name)).all()
     if not found:
         raise NotFoundError(f"There is no course '{scope.course}' that you can see.")
@@ -52,3 +59,14 @@ def find_course(connection: Connection, actor: Actor, scope: Scope) -> Any:
         names = ", ".join(row.source for row in found)
         raise InvalidError(f"Several sources have a course '{scope.course}'. Give one as the source: {names}.")
     return found[0]
+
+
+def find_holder(
+    connection: Connection, actor: Actor, scope: Scope, resource_id: int | None
+) -> tuple[Any, ColumnElement[bool]]:
+    """The course, if there is one, and what picks its resources, or the one resource with its parts."""
+    if resource_id is None:
+        course = find_course(connection, actor, scope)
+        return course, resources.c.course_id == course.id
+    query = select(courses).join_from(resources, courses).where(resources.c.id == resource_id, can_see(actor))
+    return connection.execute(query).first(), or_(resources.c.id == resource_id, below([resource_id]))

@@ -1,6 +1,5 @@
 """Resources that are like another, or like a pasted question: those that share its points and its telling words."""
 
-import time
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -16,14 +15,9 @@ from lessontag.catalogue.graph.telling import Telling, content_terms, telling_wo
 from lessontag.catalogue.resources import get_resource
 from lessontag.catalogue.store import Catalogue
 from lessontag.catalogue.tables import labels, resources
-from lessontag.errors import InvalidError, TooLargeError
 from lessontag.language.analysis import Analysis, analyse
-from lessontag.reading.document import tidy
-from lessontag.tagging.context import Context
-from lessontag.tagging.labels import SURE, Labels
-from lessontag.tagging.tagger import Tagger
 
-MOST_CHARACTERS = 10_000
+_READ = 10_000  # characters
 _COMPARED = 100
 _POINTS_FOLLOWED, _HOLDERS_OF_A_POINT = 12, 300
 _POINTS_WEIGHT = 0.25
@@ -47,18 +41,11 @@ class Match(Likeness, Suggestion):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
-class Identified(Labels):
-    milliseconds: float
-    """The time that tagging took."""
-    similar: list[Match]
-
-
 def similar_resources(catalogue: Catalogue, actor: Actor, resource_id: int, limit: int = 10) -> list[Match]:
     """Never its own parent or parts. Exam papers are offered for a paper, and their questions for anything else."""
     get_resource(catalogue, actor, resource_id)
     with catalogue.database.reading() as connection:
-        own = load_openings(connection, [resource_id], MOST_CHARACTERS).get(resource_id)
+        own = load_openings(connection, [resource_id], _READ).get(resource_id)
         if own is None:
             return []
         parent = connection.scalar(select(resources.c.parent_id).filter_by(id=resource_id))
@@ -71,26 +58,15 @@ def similar_resources(catalogue: Catalogue, actor: Actor, resource_id: int, limi
         return _matches(catalogue, connection, actor, own, among, limit, questions_first=False)
 
 
-def identify(
-    catalogue: Catalogue, actor: Actor, tagger: Tagger, text: str, curriculum: str | None = None, limit: int = 10
-) -> Identified:
-    """Label a pasted question and find others like it. Nothing is stored."""
-    if len(text) > MOST_CHARACTERS:
-        raise TooLargeError(f"The text is too long: the limit is {MOST_CHARACTERS:,} characters. Upload a longer one.")
-    if not (text := tidy(text)):
-        raise InvalidError("The text is empty.")
+def similar_to_text(
+    catalogue: Catalogue, actor: Actor, text: str, points: Collection[str], limit: int, *, is_paper: bool = False
+) -> list[Match]:
+    """Exam papers for a paper; for anything else, questions first."""
+    own = Opening(text[:_READ], len(text), points=frozenset(points))
+    wanted = [can_see(actor), resources.c.kind == "exam"] if is_paper else countable(actor)
     with catalogue.database.reading() as connection:
-        shelf = catalogue.shelf(connection)
-    if curriculum:
-        shelf.get(curriculum)
-    started = time.perf_counter()
-    ((_, found),) = tagger.tag([(text, Context(curriculum=curriculum))], shelf)
-    milliseconds = round((time.perf_counter() - started) * 1000, 1)
-    own = Opening(text, len(text), points=frozenset(p.reference for p in found.points if p.status in SURE))
-    with catalogue.database.reading() as connection:
-        among = select(resources.c.id).where(*countable(actor))
-        similar = _matches(catalogue, connection, actor, own, among, limit, questions_first=True)
-    return Identified(**vars(found), milliseconds=milliseconds, similar=similar)
+        among = select(resources.c.id).where(*wanted)
+        return _matches(catalogue, connection, actor, own, among, limit, questions_first=not is_paper)
 
 
 def _matches(

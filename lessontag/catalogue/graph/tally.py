@@ -1,6 +1,6 @@
 """How many resources have each point, and each pair. It is read afresh each time, so it is never out of date."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -49,9 +49,15 @@ class Tally:
             for key, rows in zip(self.ids, np.split(by_point.indices, by_point.indptr[1:-1]), strict=True)
         }
 
-    def pairs(self) -> tuple[NDArray[np.int32], ...]:
-        """Four columns: one point's place, another's, how many resources have both, and how many have the first."""
+    def pairs(self, owners: Mapping[str, str] | None = None) -> tuple[NDArray[np.int32], ...]:
+        """Four columns: one point's place, another's, how many resources have both, and how many have the first.
+
+        A point that is in `owners` counts as the heading that it has there.
+        """
         focused = self._labels[np.diff(self._labels.indptr) <= MOST_POINTS_IN_PAIRS]
+        if owners:
+            size, places = len(self.ids), np.array([self.places[owners.get(key, key)] for key in self.ids])
+            focused = (focused @ _marks(np.arange(size), places, (size, size))).sign()
         together = (focused.T @ focused).tocsr().sorted_indices().tocoo()
         apart = together.row != together.col
         first = together.row[apart]
