@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, select, update
 
 from lessontag.catalogue import jobs
 from lessontag.catalogue.access import Actor, can_change
+from lessontag.catalogue.changes import record_import
 from lessontag.catalogue.examples import add_examples, taught_subjects
 from lessontag.catalogue.intake import Upload, submit_many
 from lessontag.catalogue.labels import Choice, LabelRow, corrected, load_rows, search_columns, store_rows
@@ -87,13 +88,14 @@ def _check(catalogue: Catalogue, records: Sequence[Record]) -> None:
 
 
 def _confirm(catalogue: Catalogue, actor: Actor, records: dict[int, Record]) -> None:
-    still_there = select(resources.c.id).where(resources.c.id.in_(records), can_change(actor)).order_by(resources.c.id)
+    still_there = select(*resources.c["id", "course_id"]).where(resources.c.id.in_(records), can_change(actor))
     with catalogue.database.writing() as connection:
-        if not (ids := connection.scalars(still_there.with_for_update()).all()):
+        if not (held := connection.execute(still_there.order_by(resources.c.id).with_for_update()).all()):
             return
-        before = load_rows(connection, ids)
-        rows = {key: _relabelled(before[key], records[key], actor) for key in ids}
+        before = load_rows(connection, [row.id for row in held])
+        rows = {row.id: _relabelled(before[row.id], records[row.id], actor) for row in held}
         store_rows(connection, rows)
+        record_import(connection, actor, ((row, before[row.id], rows[row.id]) for row in held))
         copies = [
             {"key": key, "example_id": str(records[key].id), **search_columns(found)} for key, found in rows.items()
         ]

@@ -4,8 +4,11 @@ import io
 
 from apiflask import APIBlueprint, FileSchema
 from flask import Response, send_file
+from pydantic import BaseModel, Field
 
 from lessontag.catalogue import resources
+from lessontag.catalogue.deciding import undo
+from lessontag.catalogue.history import HistoryEntry, history
 from lessontag.catalogue.jobs import QUEUES
 from lessontag.catalogue.questions import question_table
 from lessontag.catalogue.search import search
@@ -18,6 +21,14 @@ from lms_adapter.state import catalogue, wake
 blueprint = APIBlueprint("resources", __name__, url_prefix="/api/v1/resources", tag="Resources")
 
 _ONE = f"/<int(max={2**63 - 1}):resource_id>"
+
+
+class HistoryReply(BaseModel):
+    items: list[HistoryEntry]
+
+
+class Undoing(BaseModel):
+    change: int = Field(ge=1, lt=2**63, description="An `id` in the resource's history.")
 
 
 @blueprint.get("")
@@ -81,8 +92,7 @@ def _sheet(resource_id: int, extension: str) -> Response:
 def update(resource_id: int, change: Change) -> ResourceReply:
     """Change a resource's details, or share it"""
     resources.change_details(catalogue(), actor(), resource_id, change.model_dump(exclude_unset=True))
-    for queue in QUEUES:
-        wake(queue)
+    wake_all()
     return _reply(resource_id)
 
 
@@ -97,12 +107,34 @@ def correct(resource_id: int, correction: Correction) -> ResourceReply:
     return _reply(resource_id)
 
 
+@blueprint.get(f"{_ONE}/history")
+@blueprint.output(HistoryReply)
+def read_history(resource_id: int) -> HistoryReply:
+    """Read who changed its labels and details, newest first"""
+    return HistoryReply(items=history(catalogue(), actor(), resource_id))
+
+
+@blueprint.post(f"{_ONE}/undo")
+@blueprint.input(Undoing, arg_name="undoing")
+@blueprint.output(ResourceReply)
+def undo_change(resource_id: int, undoing: Undoing) -> ResourceReply:
+    """Undo a change"""
+    undo(catalogue(), actor(), resource_id, undoing.change)
+    wake_all()
+    return _reply(resource_id)
+
+
 @blueprint.delete(_ONE)
 @blueprint.output({}, status_code=204, description="Removed, with its text and its file")
 def delete(resource_id: int) -> str:
     """Delete a resource"""
     resources.delete_resource(catalogue(), actor(), resource_id)
     return ""
+
+
+def wake_all() -> None:
+    for queue in QUEUES:
+        wake(queue)
 
 
 def _reply(resource_id: int) -> ResourceReply:
