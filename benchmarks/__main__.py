@@ -20,6 +20,7 @@ from benchmarks import (
     graph,
     interfaces,
     methods,
+    pages,
     points,
     tag,
     training,

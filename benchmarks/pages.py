@@ -47,8 +47,8 @@ def run(bench):
                     times.setdefault(name, []).append(max(_time(caller, name, path) for caller in callers))
     table(
         "Pages, ms",
-        f"A resource is {_LENGTH} characters of a text, in one of {_COURSES} courses or, for half of them, in none. The "
-        f"median of {_RUNS} requests after a first, in process, for an admin or for an author of two courses, whichever "
+        f"A resource is {_LENGTH} characters of a text. Half are in no course, and the rest in one of {_COURSES}. The "
+        f"median of {_RUNS} requests after a first, in process, for an admin or an author of two courses, whichever "
         "is slower. Identify is given one question.",
         ["Page", *(f"{database}, {size:,}" for database in ("SQLite", "Postgres") for size in sizes)],
         [[name, *found] for name, found in times.items()],
