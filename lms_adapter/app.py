@@ -12,13 +12,13 @@ from lessontag.catalogue.gathering import Gatherer
 from lessontag.catalogue.store import Catalogue
 from lessontag.settings import Settings
 from lessontag.waking import Waker
-from lms_adapter import api, pages, problems, rendering, signin
+from lms_adapter import api, framing, pages, problems, rendering, signin
 from lms_adapter.api import openapi
 from lms_adapter.limits import LimitedRequest
 from lms_adapter.proxy import PublicAddress
 
+_POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
@@ -37,7 +37,8 @@ def create_app(settings: Settings) -> APIFlask:
     app.wsgi_app = PublicAddress(app.wsgi_app, settings)  # type: ignore[method-assign]
 
     app.before_request(signin.require_actor)
-    app.after_request(_add_headers)
+    for step in (_add_headers, framing.note_arrival, signin.prolong_session):
+        app.after_request(step)
     problems.register(app)
     openapi.register(app)
     rendering.register(app)
@@ -51,6 +52,7 @@ def create_app(settings: Settings) -> APIFlask:
 
 
 def _add_headers(response: Response) -> Response:
+    response.headers.setdefault("Content-Security-Policy", " ".join((_POLICY, *framing.frame_ancestors(response))))
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     return response

@@ -11,7 +11,9 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from lessontag import errors
+from lms_adapter.framing import way_in
 from lms_adapter.limits import LimitedRequest
+from lms_adapter.signin import remember_wanted, wanted_page
 from lms_adapter.translating import said
 
 log = logging.getLogger(__name__)
@@ -73,10 +75,18 @@ def _listed(faults: list[tuple[str, str]]) -> str:
     return "; ".join(lines).replace("Value error, ", "")
 
 
+def _page(problem: Problem) -> Response:
+    if problem.status != 401:
+        return make_response(render_template("problem.html", problem=problem))
+    response = make_response(render_template("problem.html", problem=problem, way_in=way_in(), wanted=wanted_page()))
+    remember_wanted(response)
+    return response
+
+
 def _render(error: Exception) -> Response:
     problem = as_problem(error)
     if not request.path.startswith("/api/") and "text/html" in request.accept_mimetypes.values():
-        response = make_response(render_template("problem.html", problem=problem))
+        response = _page(problem)
     else:
         # A page's script shows the detail to a person. A program gets the English.
         detail = said(problem.detail) if "X-CSRF-Token" in request.headers else problem.detail

@@ -4,6 +4,7 @@ import socket
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from threading import Thread
 from typing import Literal
 
@@ -28,11 +29,31 @@ class Health:
     oldest_waiting_seconds: float | None
 
 
+@dataclass(frozen=True)
+class Part:
+    name: str
+    is_alive: bool
+    waiting: int
+    working: int
+    oldest: datetime | None
+    """When its oldest job was queued."""
+
+
 def health(connection: Connection) -> Health:
     alive = alive_parts(connection)
     waiting, oldest = connection.execute(select(func.count(), func.min(jobs.c.queued_at))).one()
     status: Literal["ok", "degraded"] = "ok" if alive.issuperset(PARTS) else "degraded"
     return Health(status, {part: part in alive for part in PARTS}, waiting, oldest and round(time.time() - oldest, 1))
+
+
+def list_parts(connection: Connection) -> list[Part]:
+    counts = select(jobs.c.queue, func.count(), func.count(jobs.c.token), func.min(jobs.c.queued_at)).group_by("queue")
+    queues = {
+        queue: (total - claimed, claimed, datetime.fromtimestamp(oldest, UTC))
+        for queue, total, claimed, oldest in connection.execute(counts)
+    }
+    alive = alive_parts(connection)
+    return [Part(name, name in alive, *queues.get(name, (0, 0, None))) for name in PARTS]
 
 
 def alive_parts(connection: Connection, host: str | None = None, since: float | None = None) -> set[str]:

@@ -1,6 +1,6 @@
 """Resources that were read while OCR was not installed."""
 
-from sqlalchemy import Connection, delete, select, true, update
+from sqlalchemy import Connection, delete, func, select, true, update
 
 from lessontag.catalogue import jobs, parts
 from lessontag.catalogue.tables import resources, texts
@@ -10,6 +10,10 @@ _WAITING = resources.c.needs_ocr == true()
 
 def scans_are_waiting(connection: Connection) -> bool:
     return connection.scalar(select(resources.c.id).where(_WAITING).limit(1)) is not None
+
+
+def count_scans(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).where(_WAITING)) or 0
 
 
 def retry_scans(connection: Connection) -> int:

@@ -28,7 +28,7 @@ def command(name: str, role: Role | None, source: str | None, courses: tuple[str
 @click.argument("name")
 @click.option("--source", help="Needed where several sources have the name.")
 def uninvite(name: str, source: str | None) -> None:
-    """Sign a person out everywhere and take them off their courses."""
+    """Remove a person. Their uploads stay, and inviting the name again makes a new person."""
     from lessontag.catalogue.accounts import revoke
 
     with transaction() as connection:

@@ -1,6 +1,5 @@
 """`lessontag key`"""
 
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 import click
@@ -38,7 +37,7 @@ def list_all() -> None:
     with transaction() as connection:
         keys = list_keys(connection)
     for key in keys:
-        click.echo(f"{key.name}\t{key.role}\t{key.source}\t{datetime.fromtimestamp(key.created_at):%Y-%m-%d}")
+        click.echo(f"{key.name}\t{key.role}\t{key.source}\t{key.created_at.astimezone():%Y-%m-%d}")
 
 
 @command.command()
