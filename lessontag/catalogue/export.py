@@ -25,7 +25,7 @@ _STATUSES: tuple[Status, ...] = get_args(Status)
 _LEADING = ("id", "title", "kind")
 _DETAILS = (
     *"parent parent_title section number parts status error notice language course source external_id".split(),
-    *"author publication url description curriculum shared filename size created_at updated_at".split(),
+    *"author publication year url description curriculum shared filename size created_at updated_at".split(),
 )
 # `reading.tables` knows an export by the two status columns, and keeps it from being taken for people's labels.
 _LABELS = (

@@ -27,8 +27,17 @@ from lessontag.errors import InvalidError, UnavailableError
 @click.option("--status", help="Such as tagged or failed.")
 @click.option("--kind", help="Such as document or question.")
 @click.option("--parent", metavar="ID", help="The parts of this paper or package.")
+@click.option("--year")
+@click.option("--grade", help="Such as 'Year 8', 八年级 or '8 класс'.")
+@click.option("--grade-in-q", is_flag=True, help="Take a grade out of the words, and filter by it.")
+@click.option("--exact", is_flag=True, help="The words are one phrase.")
+@click.option("--match-case", is_flag=True, help="Capitals and word forms must be as typed.")
+@click.option("--fields", help="Where to look, between commas: title, text, description, author, publication.")
+@click.option("--collapse", is_flag=True, help="One row for identical copies.")
+@click.option("--copies-of", metavar="ID", help="Those with the same text as this resource.")
+@click.option("--ids", help="Only these resources, between commas.")
 @click.option("--texts", is_flag=True, help="Add each resource's text.")
-def command(file: Path, texts: bool, **filters: str | None) -> None:
+def command(file: Path, texts: bool, **filters: str | bool | None) -> None:
     """Write the catalogue, or a search of it, to a .csv, .xlsx or .xml file."""
     from pydantic import ValidationError
 

@@ -24,18 +24,39 @@ class Snippet:
     """The start and end of each match, in code points."""
 
 
-def snippet(text: str, query: Sequence[QueryWord]) -> Snippet:
-    start = _best_place(text, query) if query else 0
+def snippet(text: str, query: Sequence[QueryWord], pattern: str | None = None) -> Snippet:
+    """An exact search's `pattern` is shown in place of the words."""
+    if pattern:
+        start = found.start() if (found := re.search(pattern, text)) else 0
+    else:
+        start = _best_place(text, query) if query else 0
+    last = found.end() if pattern and found else 0
     if start > _LEAD:
         space = text.find(" ", start - _LEAD, start)
         start = space + 1 if space >= 0 else start - _LEAD // 2
     else:
         start = 0
-    end = start + _LENGTH
-    if end < len(text) and (space := text.rfind(" ", end - 20, end)) >= 0:
+    end = max(start + _LENGTH, last)
+    if end < len(text) and (space := text.rfind(" ", max(end - 20, last), end)) >= 0:
         end = space
     shown = "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
-    return Snippet(shown, _highlights(shown, query) if query else ())
+    return highlighted(shown, query, pattern)
+
+
+def highlighted(text: str, query: Sequence[QueryWord], pattern: str | None = None) -> Snippet:
+    """All of a short text, such as a title."""
+    if pattern:
+        return Snippet(text, tuple(found.span() for found in re.finditer(pattern, text)))
+    return Snippet(text, _highlights(text, query) if query else ())
+
+
+def after_opening(shown: Snippet, opening: str, lead: str) -> Snippet:
+    """The snippet with `lead` in place of these words, if it starts with them."""
+    if not shown.text.startswith(opening):
+        return shown
+    rest = shown.text.removeprefix(opening).lstrip()
+    cut, shift = len(shown.text) - len(rest), len(lead) + len(rest) - len(shown.text)
+    return Snippet(lead + rest, tuple((max(a, cut) + shift, b + shift) for a, b in shown.highlights if b > cut))
 
 
 def _highlights(text: str, query: Sequence[QueryWord]) -> tuple[tuple[int, int], ...]:

@@ -5,6 +5,7 @@ from flask import Response
 from pydantic import Field
 
 from lessontag.catalogue.export import FORMATS, export
+from lessontag.catalogue.search import Search
 from lms_adapter.api.schemas import Line, SearchQuery
 from lms_adapter.limits import refuse_repeats
 from lms_adapter.signin import actor
@@ -17,8 +18,15 @@ _UNUSED = "Has no effect, so that a search's query can be sent as it is."
 
 class ExportedSearch(SearchQuery):
     texts: bool = Field(False, description="Adds each resource's text.")
+    explain: bool = Field(False, description=_UNUSED)
     limit: int = Field(20, description=_UNUSED)
     cursor: Line = Field(None, description=_UNUSED)
+
+
+def attachment(wanted: Search, extension: str, with_texts: bool = False) -> Response:
+    found = export(catalogue(), actor(), wanted, extension, with_texts)
+    headers = {"Content-Disposition": f"attachment; filename=catalogue{extension}"}
+    return Response(found.chunks, mimetype=FORMATS[extension.lower()], headers=headers)
 
 
 def _add_route(extension: str) -> None:
@@ -28,9 +36,7 @@ def _add_route(extension: str) -> None:
     @blueprint.output(FileSchema(), content_type=FORMATS[extension], description="Every resource that matches")
     def download(query: ExportedSearch) -> Response:
         refuse_repeats()
-        found = export(catalogue(), actor(), query.search(), extension, query.texts)
-        headers = {"Content-Disposition": f"attachment; filename=catalogue{extension}"}
-        return Response(found.chunks, mimetype=FORMATS[extension], headers=headers)
+        return attachment(query.search(), extension, query.texts)
 
 
 for _extension in FORMATS:

@@ -5,11 +5,22 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, RootModel, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    RootModel,
+    WithJsonSchema,
+    model_validator,
+)
 
 from lessontag.ages import OLDEST, AgeRange
 from lessontag.catalogue.filters import Filters
 from lessontag.catalogue.labels import Choice
+from lessontag.catalogue.matching import FIELDS
+from lessontag.catalogue.matching import Field as SearchedField
 from lessontag.catalogue.parts import Kind
 from lessontag.catalogue.resources import Resource, State
 from lessontag.catalogue.search import Page, Search
@@ -31,6 +42,10 @@ def _text(value: Any) -> Any:
     return tidy(value) if isinstance(value, str) else value
 
 
+def _listed(value: Any) -> Any:
+    return tuple(filter(None, map(str.strip, value.split(",")))) if isinstance(value, str) else value or ()
+
+
 def _web_address(value: str | None) -> str | None:
     if value and not re.match("https?://", value, re.IGNORECASE):
         raise ValueError("must start with http:// or https://")
@@ -42,7 +57,11 @@ Address = Annotated[Annotated[str, Field(max_length=2000)] | None, BeforeValidat
 Text = Annotated[str, BeforeValidator(_text)]
 Paragraphs = Annotated[Annotated[str, Field(max_length=LONGEST_DESCRIPTION)] | None, BeforeValidator(_text)]
 Years = Annotated[int, Field(ge=0, le=OLDEST)]
+Id = Annotated[int, Field(ge=1, lt=2**63)]
 Year = Annotated[Annotated[int, Field(ge=1000, le=2999)] | None, BeforeValidator(_line)]
+
+
+_COMMAS = WithJsonSchema({"type": "string"})
 
 
 class Strict(BaseModel):
@@ -149,15 +168,34 @@ class SearchQuery(Strict):
     external_id: Line = None
     status: Annotated[State | None, BeforeValidator(_line)] = None
     kind: Annotated[Kind | None, BeforeValidator(_line)] = None
-    parent: Annotated[Annotated[int, Field(ge=1, lt=2**63)] | None, BeforeValidator(_line)] = Field(
+    parent: Annotated[Id | None, BeforeValidator(_line)] = Field(
         None, description="Lists the parts of this resource, in their order."
     )
+    year: Year = None
+    grade: Line = Field(None, description="Such as Year 8, 八年级 or 8 класс. The grades beside it are left out.")
+    grade_in_q: bool = Field(False, description="Takes a grade out of `q`, and filters by it in place of `age`.")
+    exact: bool = Field(False, description="`q` is one phrase, as it is written.")
+    match_case: bool = Field(False, description="Capitals and word forms must be those of `q`.")
+    fields: Annotated[tuple[SearchedField, ...], BeforeValidator(_listed), _COMMAS] = Field(
+        "", validate_default=True, description=f"Where to look for `q`, between commas: {', '.join(FIELDS)}."
+    )
+    collapse: bool = Field(False, description="One result stands for all the matches with the same text.")
+    copies_of: Annotated[Id | None, BeforeValidator(_line)] = Field(
+        None, description="Lists the resources with the same text as this one."
+    )
+    ids: Annotated[tuple[Id, ...], BeforeValidator(_listed), _COMMAS] = Field(
+        "", validate_default=True, description="Only these resources, between commas.", max_length=200
+    )
+    uploads_first: bool = Field(False, description="With no `q`, the parts of papers and packages come last.")
+    explain: bool = Field(False, description="Fills `why_empty` when nothing matches.")
     limit: int = Field(20, ge=1, le=200)
     cursor: Line = Field(None, description="The `next` of the page before, with the same query and filters.")
 
     def search(self) -> Search:
-        filters = Filters(**{name: getattr(self, name) for name in Filters.__dataclass_fields__})
-        return Search(self.q, filters, self.age_status == "suggested", self.limit, self.cursor)
+        filters = Filters(**{name: getattr(self, name) or None for name in Filters.__dataclass_fields__})
+        options = {name: value for name, value in self if name in Search.__dataclass_fields__}
+        wanted = Search(self.q, filters, self.age_status == "suggested", **options)
+        return wanted.with_typed_grade() if self.grade_in_q else wanted
 
 
 class Accepted(BaseModel):

@@ -1,42 +1,132 @@
-"""The first page: drop a file, watch it get its labels, filter by age."""
+"""Searching and browsing, and changing or exporting a selection of the results."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlencode
 
 from apiflask import APIBlueprint
-from flask import render_template, request, url_for
+from flask import redirect, render_template, request, url_for
+from pydantic import TypeAdapter, ValidationError
+from werkzeug import Response
 
-from lessontag.catalogue.search import search
-from lessontag.errors import InvalidError
-from lessontag.reading.document import in_words
-from lms_adapter.api.schemas import SearchQuery
+from lessontag.catalogue import bulk
+from lessontag.catalogue.deciding import known_subjects
+from lessontag.catalogue.filters import Filters, grade_ages
+from lessontag.catalogue.jobs import QUEUES
+from lessontag.catalogue.labels import Choice
+from lessontag.catalogue.listing import list_results
+from lessontag.catalogue.search import Search
+from lessontag.curriculum.grades import read_years
+from lessontag.curriculum.narrowing import branches
+from lessontag.curriculum.subjects import built_in_subject
+from lessontag.errors import InvalidError, TooLargeError
+from lessontag.language.query import typed_words
+from lms_adapter.api.export import attachment
+from lms_adapter.api.schemas import Id, SearchQuery
+from lms_adapter.problems import as_problem
+from lms_adapter.rendering import number, tell
 from lms_adapter.signin import actor
-from lms_adapter.state import catalogue
+from lms_adapter.state import catalogue, wake
+from lms_adapter.translating import gettext
 
 blueprint = APIBlueprint("catalogue", __name__, enable_openapi=False)
-blueprint.add_app_template_filter(in_words)
+
+_QUOTED = re.compile(r'\s*["“«„「]([^"“”«»„「」]+)["”»“」]\s*')
+_IDS = TypeAdapter(set[Id])
+
+
+@dataclass(frozen=True)
+class Address:
+    """The search's parameters, as the address holds them."""
+
+    values: dict[str, str]
+    page: str
+
+    def to(self, page: str | None = None, /, **changes: object) -> str:
+        """With some of them changed or taken away, from the first page of results."""
+        values = {name: value for name, value in (self.values | {"cursor": None} | changes).items() if value}
+        return f"{page or self.page}?{urlencode(values, safe=':,')}".removesuffix("?")
 
 
 @blueprint.get("/")
 def show() -> tuple[str, int]:
-    query = SearchQuery.model_validate(
-        {name: request.args[name] for name in SearchQuery.model_fields if name in request.args}
-    )
-    page, mistake = None, None
+    address, found = _address(), dict[str, Any]()
     try:
-        page = search(catalogue(), actor(), query.search())
-    except InvalidError as error:
-        mistake = str(error)
-    html = render_template(
-        "catalogue.html",
-        page=page,
-        mistake=mistake,
-        query=query,
-        limit_mb=catalogue().settings.max_upload_mb,
-    )
-    return html, 422 if mistake else 200
+        address, wanted = _search(address)
+        listing = list_results(catalogue(), actor(), wanted)
+        with catalogue().database.reading() as connection:
+            shelf = catalogue().shelf(connection)
+            subjects = known_subjects(connection, shelf)
+        found = {
+            "wanted": wanted,
+            "listing": listing,
+            "branches": branches(shelf, listing.page.facets["point"], wanted.filters.point),
+            "subjects": subjects,
+            "grade_ages": wanted.filters.grade and grade_ages(wanted.filters.grade),
+            "named_subject": _named_subject(wanted),
+        }
+    except (InvalidError, ValidationError) as error:
+        return render_template("catalogue.html", address=address, error=as_problem(error).detail), 422
+    return render_template("catalogue.html", address=address, **found), 200
 
 
-@blueprint.app_template_global()
-def address_with(**changes: str | None) -> str:
-    """This search's address with some filters changed, from its first page."""
-    kept = {name: value for name, value in request.args.items() if name in SearchQuery.model_fields}
-    values = {name: value for name, value in (kept | {"cursor": None} | changes).items() if value}
-    return url_for("catalogue.show", **values)  # type: ignore[arg-type]
+@blueprint.post("/selection")
+def change() -> Response | tuple[str, int]:
+    address, wanted = _search(_address())
+    back, form = address.to(cursor=wanted.cursor), request.form
+    ids = _IDS.validate_python(form.getlist("id"))
+    try:
+        if not ids and "all" not in form:
+            raise InvalidError("Nothing is selected.")
+        if (action := form.get("action", "")).startswith("."):
+            return attachment(wanted if "all" in form else Search(filters=Filters(ids=ids)), action)
+        if "all" in form:
+            chosen = bulk.all_selected(catalogue(), actor(), wanted, form.get("all", 0, int))
+        else:
+            chosen = bulk.selected(catalogue(), actor(), wanted, ids)
+        outcome = _apply(action, chosen)
+    except (InvalidError, TooLargeError) as error:
+        return render_template("catalogue_report.html", error=str(error), back=back), as_problem(error).status
+    if outcome.refusals:
+        return render_template("catalogue_report.html", outcome=outcome, back=back), 200
+    tell(gettext("Resources changed: %(count)s") % {"count": number(outcome.changed)})
+    return redirect(back, 303)
+
+
+def _apply(action: str, ids: list[int]) -> bulk.Outcome:
+    if action in ("share", "unshare"):
+        return bulk.share(catalogue(), actor(), ids, action == "share")
+    subject, age, added, removed = (request.form.get(n, "").strip() for n in ("subject", "age", "add", "remove"))
+    confirm = Choice(subject or None, read_years(age[:100]) if age else None, (added,) if added else ())
+    outcome = bulk.relabel(catalogue(), actor(), ids, confirm, Choice(points=(removed,) if removed else ()))
+    for queue in QUEUES:
+        wake(queue)
+    return outcome
+
+
+def _address() -> Address:
+    values = {name: value for name, value in request.args.items() if name in SearchQuery.model_fields}
+    values["fields"] = ",".join(request.args.getlist("fields"))
+    if quoted := _QUOTED.fullmatch(values.get("q", "")):
+        values |= {"q": quoted[1], "exact": "true"}
+    return Address({name: value for name, value in values.items() if value.strip()}, url_for("catalogue.show"))
+
+
+def _search(address: Address) -> tuple[Address, Search]:
+    """The page asks for what a program must opt in to. A typed grade moves to a parameter of its own."""
+    is_listing = {"parent", "copies_of"} & address.values.keys()
+    usual = {"collapse": not is_listing, "grade_in_q": True, "uploads_first": True}
+    wanted = SearchQuery.model_validate(usual | address.values | {"explain": True}).search()
+    typed = {"q": wanted.text, "grade": wanted.filters.grade, "age": wanted.filters.age}
+    values = {name: value for name, value in (address.values | typed).items() if value}
+    return replace(address, values=values), replace(wanted, most_values=None)
+
+
+def _named_subject(wanted: Search) -> tuple[str, str] | None:
+    """A subject among the words, which few of its lessons spell out, and the other words."""
+    words = typed_words(wanted.text)
+    for word in () if wanted.patterns or wanted.filters.subject else words:
+        if (subject := built_in_subject(word)) and subject != "other":
+            return subject, " ".join(other for other in words if other != word)
+    return None

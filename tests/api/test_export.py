@@ -119,7 +119,10 @@ def test_a_slow_client_holds_no_connection_and_misses_what_is_deleted_meanwhile(
 
 def test_the_command_has_every_filter_and_keeps_an_older_file_when_it_fails(school, tmp_path, monkeypatch):
     options = {option.name for option in main.commands["export"].params}
-    assert options == SearchQuery.model_fields.keys() - {"limit", "cursor"} | {"file", "texts"}
+    assert options == SearchQuery.model_fields.keys() - {"limit", "cursor", "explain", "uploads_first"} | {
+        "file",
+        "texts",
+    }
     settings, path = school.catalogue.settings, tmp_path / "out" / "a.CSV"
     runner = CliRunner(env={"LESSONTAG_HOME": str(settings.home), "LESSONTAG_DATABASE_URL": settings.database_url})
     for lesson in (ZH, RU):
