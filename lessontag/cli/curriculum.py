@@ -23,10 +23,16 @@ def import_file(file: Path, name: str, encoding: str | None, dry_run: bool) -> N
     from lessontag.catalogue.curricula import preview_curriculum, save_curriculum
     from lessontag.curriculum.changes import KINDS
     from lessontag.curriculum.importing import read_curriculum
+    from lessontag.reading.faults import FaultyRowsError
 
-    curriculum = read_curriculum(file.read_bytes(), name, encoding, file.name)
+    try:
+        curriculum = read_curriculum(file.read_bytes(), name, encoding, file.name)
+    except FaultyRowsError as error:
+        for fault in error.faults if dry_run else ():
+            click.echo(fault)
+        raise
     if dry_run:
-        changes = preview_curriculum(school_shelf(), curriculum)
+        changes = preview_curriculum(school_shelf(), curriculum).changes
     else:
         with transaction() as connection:
             changes = save_curriculum(connection, curriculum)
@@ -57,7 +63,7 @@ def list_all() -> None:
     for name in shelf.names():
         curriculum = shelf.get(name)
         size = sum(curriculum.is_leaf(point) and not point.retired for point in curriculum.points)
-        origin = "built in" if curriculum.built_in else "imported"
+        origin = "built in, edited" if name in shelf.copies else "built in" if curriculum.built_in else "imported"
         click.echo(f"{name}\t{size} points\t{origin}\t{'off' if name in shelf.switched_off else 'on'}")
 
 

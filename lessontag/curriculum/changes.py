@@ -1,6 +1,8 @@
 """What an import does to a curriculum."""
 
+import hashlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from lessontag.curriculum.identities import settle_ids
@@ -17,6 +19,22 @@ class Change:
     path: tuple[str, ...]
     """Down to the point's own name."""
     earlier_path: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Update:
+    before: Curriculum
+    after: Curriculum
+    changes: list[Change]
+
+    @classmethod
+    def of(cls, before: Curriculum, read: Curriculum) -> Update:
+        return cls(before, *reconcile(before, read))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same only for the same step from the same curriculum, so it ties an import to its preview."""
+        return hashlib.sha256(repr((self.before, self.after)).encode()).hexdigest()
 
 
 def reconcile(before: Curriculum, read: Curriculum) -> tuple[Curriculum, list[Change]]:

@@ -103,7 +103,7 @@ def with_details(point: Point, row: Row, subject: str | None, grade: AgeRange | 
         aliases=listed("|".join((*point.aliases, row.cells.get("aliases", "")))),
         terms=listed("|".join((*point.terms, row.cells.get("terms", "")))),
         subject=subject or point.subject,
-        ages=_both(point.ages, ages) if point.ages and ages else ages or point.ages,
+        ages=ages_of_both(point.ages, ages) if point.ages and ages else ages or point.ages,
     )
 
 
@@ -115,6 +115,6 @@ def _cell(row: Row, column: str) -> str:
     return "" if (cell := row.cells.get(column, "")).lower() in _BLANKS else cell
 
 
-def _both(first: AgeRange, second: AgeRange) -> AgeRange:
+def ages_of_both(first: AgeRange, second: AgeRange) -> AgeRange:
     """Of a point that is taught in two grades."""
     return AgeRange(min(first.min, second.min), first.max and second.max and max(first.max, second.max))

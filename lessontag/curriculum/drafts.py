@@ -1,8 +1,7 @@
 """A curriculum file's entries, in each of its three layouts, before the tree is checked."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from lessontag.ages import AgeRange
@@ -20,6 +19,7 @@ from lessontag.curriculum.tree import Point
 from lessontag.errors import InvalidError
 from lessontag.language.analysis import analyse
 from lessontag.reading.document import tidy
+from lessontag.reading.faults import Faults, Where
 from lessontag.reading.tables import Row, Table
 
 # Starts the id of a point whose file gives it none. No cell can hold this character.
@@ -33,21 +33,22 @@ _OUTLINE_LINE = re.compile(r"(\s*)(?:(#{1,9})\s+|[-*+•·]\s+)?(.*)")
 @dataclass
 class Draft:
     points: dict[str, Point] = field(default_factory=dict)
-    places: dict[str, str] = field(default_factory=dict)
+    places: dict[str, Where] = field(default_factory=dict)
     """Where each point stands in the file, for a message."""
-    required: dict[tuple[str, str], str] = field(default_factory=dict)
+    required: dict[tuple[str, str], Where] = field(default_factory=dict)
     """Where a point (by id) is said to require another (as the file names it)."""
+    faults: Faults = field(default_factory=Faults)
     _by_name: dict[tuple[str | None, str], str] = field(default_factory=dict)
     _headings: dict[tuple[str | None, str], str] = field(default_factory=dict)
 
-    def add(self, point: Point, place: str) -> None:
+    def add(self, point: Point, place: Where) -> None:
         if len(point.id) > _LONGEST_ID:
             raise InvalidError(f"the id is longer than {_LONGEST_ID} characters.")
         if point.id in self.points:
-            raise InvalidError(f"the id '{point.id}' is already used in {self.places[point.id].lower()}.")
+            raise InvalidError(f"the id '{point.id}' is already used in {str(self.places[point.id]).lower()}.")
         self.points[point.id], self.places[point.id] = point, place
 
-    def under(self, parent_id: str | None, name: str, place: str, point_id: str | None = None) -> str:
+    def under(self, parent_id: str | None, name: str, place: Where, point_id: str | None = None) -> str:
         """The id of the parent's child of this name, which is added if it is new."""
         known = self._by_name.get((parent_id, name))
         if known is None or point_id not in (None, known):
@@ -56,7 +57,7 @@ class Draft:
         self._headings.setdefault((parent_id, key_of(name)), known)
         return known
 
-    def heading(self, parent_id: str | None, name: str, place: str) -> str:
+    def heading(self, parent_id: str | None, name: str, place: Where) -> str:
         """A heading is typed again in each row, and not always alike. Two points can differ by case alone: Co, CO."""
         known = self._by_name.get((parent_id, name)) or self._headings.get((parent_id, key_of(name)))
         return known or self.under(parent_id, name, place)
@@ -72,9 +73,11 @@ def from_tables(tables: Sequence[Table]) -> Draft:
         levels, language = level_columns(table.columns), _language(table)
         above = _Above([None] * len(levels))
         for row in table.rows:
-            place = f"Row {row.number}" + f" of '{table.sheet}'" * (len(tables) > 1)
-            with _at(place):
-                subject, grade = stated_subject(row), stated_grade(row, language)
+            place = Where(row.number, table.sheet if len(tables) > 1 else None)
+            with draft.faults.at(place):
+                subject, grade = stated_subject(row), None
+                with draft.faults.at(place):  # the point is still added, or each one under it would be a fault too
+                    grade = stated_grade(row, language)
                 above.subject, above.grade = subject or above.subject, grade or above.grade
                 if has_parent_ids(table.columns):
                     point = _add_by_parent(draft, row, place)
@@ -84,8 +87,8 @@ def from_tables(tables: Sequence[Table]) -> Draft:
                 else:
                     continue  # a row's number, or a grade that heads the rows below
                 draft.points[point.id] = with_details(point, row, subject, grade)
-            for name in listed(row.cells.get("requires", "")):
-                draft.required.setdefault((point.id, name), place)
+                for name in listed(row.cells.get("requires", "")):
+                    draft.required.setdefault((point.id, name), place)
     return draft
 
 
@@ -115,15 +118,17 @@ def _language(table: Table) -> str | None:
     return analyse("\n".join(row.cells.get(name, "") for row in table.rows[:200] for name in names)).language
 
 
-def _add_by_parent(draft: Draft, row: Row, place: str) -> Point:
-    point_id, name = row.cells.get("id"), row.cells.get("name")
-    if not point_id or not name:
-        raise InvalidError(f"the {'name' if point_id else 'id'} is empty.")
+def _add_by_parent(draft: Draft, row: Row, place: Where) -> Point:
+    point_id, name = row.cells.get("id"), row.cells.get("name", "")
+    if not point_id:
+        raise InvalidError("the id is empty.")
     draft.add(point := Point(point_id, row.cells.get("parent_id") or None, name), place)
+    if not name:
+        raise InvalidError("the name is empty.")
     return point
 
 
-def _add_by_levels(draft: Draft, row: Row, place: str, levels: list[str], above: list[str | None]) -> Point:
+def _add_by_levels(draft: Draft, row: Row, place: Where, levels: list[str], above: list[str | None]) -> Point:
     """A blank or merged cell means "as above", until a wider column names something new. `above` keeps that."""
     names = [row.cells.get(level, "") for level in levels]
     if not any(names):
@@ -157,16 +162,8 @@ def from_outline(text: str) -> Draft:
             depth += numbered[1].count(".") / 100  # 1.2 is under 1, though it is not indented
         while above and above[-1][0] >= depth:
             above.pop()
-        point_id = draft.under(above[-1][1] if above else None, names[0], f"Line {number}")
+        point_id = draft.under(above[-1][1] if above else None, names[0], Where(number, unit="Line"))
         point = draft.points[point_id]
         draft.points[point_id] = replace(point, aliases=listed("|".join((*point.aliases, *names[1:]))))
         above.append((depth, point_id))
     return draft
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InvalidError as error:
-        raise InvalidError(f"{place}: {error}") from None

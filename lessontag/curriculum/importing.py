@@ -10,6 +10,7 @@ from lessontag.curriculum.requirements import with_requirements
 from lessontag.curriculum.tree import Curriculum, Point
 from lessontag.errors import InvalidError
 from lessontag.reading.decoding import decode
+from lessontag.reading.faults import Fault
 from lessontag.reading.tables import find_tables, is_spreadsheet
 
 MOST_POINTS = 20_000
@@ -30,9 +31,10 @@ def read_curriculum(data: bytes, name: str, encoding: str | None = None, filenam
             "The table needs a header row: id, parent_id and name, or two or more of Chapter, Section and Point. "
             "If it has one, name the file's encoding. An indented outline goes in a .txt or .md file."
         )
-    if not 0 < len(draft.points) <= MOST_POINTS:
+    if len(draft.points) > MOST_POINTS or not (draft.points or draft.faults):
         raise InvalidError(f"A curriculum has from 1 to {MOST_POINTS:,} points; this one has {len(draft.points):,}.")
     tree = Curriculum(name, tuple(_inherit(point, draft) for point in draft.points.values()))
+    draft.faults.refuse()
     return with_requirements(tree, draft.required)
 
 
@@ -44,14 +46,21 @@ def _inherit(point: Point, draft: Draft) -> Point:
     """Check the way up to the chapter, and take from it the subject and ages that the point leaves empty."""
     above, seen = point, {point.id}
     while above.parent_id is not None:
-        if above.parent_id not in draft.points:
-            raise InvalidError(f"{draft.places[above.id]}: the parent '{above.parent_id}' is not an id in the table.")
-        if above.parent_id in seen:
-            raise InvalidError(f"{draft.places[above.id]}: '{above.id}' is its own ancestor (a cycle).")
-        if len(seen) >= MOST_LEVELS:
-            raise InvalidError(f"{draft.places[point.id]}: the tree is more than {MOST_LEVELS} levels deep.")
+        if fault := _broken_link(point, above, seen, draft):
+            draft.faults.append(fault)
+            break
         above = draft.points[above.parent_id]
         seen.add(above.id)
         if (above.subject and not point.subject) or (above.ages and not point.ages):
             point = replace(point, subject=point.subject or above.subject, ages=point.ages or above.ages)
     return point
+
+
+def _broken_link(point: Point, above: Point, seen: set[str], draft: Draft) -> Fault | None:
+    if above.parent_id not in draft.points:
+        return Fault(draft.places[above.id], f"the parent '{above.parent_id}' is not an id in the table.")
+    if above.parent_id in seen:
+        return Fault(draft.places[above.id], f"'{above.id}' is its own ancestor (a cycle).")
+    if len(seen) >= MOST_LEVELS:
+        return Fault(draft.places[point.id], f"the tree is more than {MOST_LEVELS} levels deep.")
+    return None

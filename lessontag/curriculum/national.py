@@ -21,12 +21,12 @@ def language_of(name: str) -> str:
     return _LANGUAGES[name.partition("-")[0]]
 
 
-def built_in_for(language: str, subject: str) -> list[str]:
+def subject_of(name: str) -> str:
     """A file that is not named after a built-in subject (`china-sport`) is of the subject `other`."""
+    return found if (found := name.partition("-")[2]) in SUBJECTS else "other"
 
-    def subject_of(name: str) -> str:
-        return found if (found := name.partition("-")[2]) in SUBJECTS else "other"
 
+def built_in_for(language: str, subject: str) -> list[str]:
     return [name for name in built_in_names() if (language_of(name), subject_of(name)) == (language, subject)]
 
 

@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from lessontag.reading.decoding import decode
 from lessontag.reading.document import MOST_CHARACTERS, tidy
 
 MOST_UNPACKED_MB = 200
+MOST_CELLS = 30_000_000
 _HEADER_WITHIN = 30
 _END = "\uffff"
 _SPREADSHEET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -33,6 +34,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _AMOUNT = re.compile(r"\d[\d.,]* ?(?:%|\w{1,9}\.?)?|[-–—/]")
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 _EXPORTED = frozenset(("subject_status", "age_status"))
 
 
@@ -88,6 +90,60 @@ def find_tables(
     return list(islice(filter(None, tables), 1))
 
 
+def read_grids(data: bytes, most_rows: int, encoding: str | None = None) -> dict[str | None, list[list[str]]]:
+    """Each sheet's cells, for a table whose headings are not known. CSV is one sheet, with no name."""
+    sheets: Iterable[tuple[str | None, Iterator[list[str]]]]
+    if is_spreadsheet(data):
+        sheets = _sheets(data)
+    else:
+        text = decode(data, encoding)
+        sheets = [(None, _csv_rows(text, max(",;\t", key=lambda separator: _evenness(text, separator))))]
+    grids: dict[str | None, list[list[str]]] = {}
+    filled = 0
+    for name, lines in sheets:
+        for cells in lines:
+            grids.setdefault(name, []).append(row := list(map(tidy, cells)))
+            if (filled := filled + any(row)) > most_rows + _HEADER_WITHIN * len(grids):
+                raise TooLargeError(f"The table has too many rows: the limit is {most_rows:,}. Split it into parts.")
+    return {name: grid for name, grid in grids.items() if any(map(any, grid))}
+
+
+def header_row(grid: list[list[str]], is_header: Callable[[list[str]], bool]) -> int:
+    """The number of the row that is known for a header, or else of the first that is about as wide as any."""
+    top = grid[:_HEADER_WITHIN]
+    widths = [sum(map(bool, cells)) for cells in top]
+    known = (number for number, cells in enumerate(top, 1) if is_header(cells))
+    wide = (number for number, width in enumerate(widths, 1) if 3 * width >= 2 * max(widths))
+    return next(chain(known, wide))
+
+
+def rows_under(grid: list[list[str]], number: int) -> Iterator[tuple[int, list[str]]]:
+    """The entries below the header in this row, with their numbers. 0 means that there is no header."""
+    headings = grid[number - 1] if 0 < number <= len(grid) else []
+    _refuse_export([_column(cell) for cells in grid[:_HEADER_WITHIN] for cell in cells])
+    return _entries(headings or [""], enumerate(grid[number:], number + 1))
+
+
+def _evenness(text: str, separator: str) -> tuple[int, int]:
+    """How many of the first rows this separator cuts into the same number of cells, and that number."""
+    widths: Counter[int] = Counter()
+    with suppress(InvalidError):
+        widths.update(len(cells) for cells in islice(_csv_rows(text, separator), 200) if len(cells) > 1)
+    return max(((rows, width) for width, rows in widths.items()), default=(0, 0))
+
+
+def _column(heading: str) -> str:
+    return re.sub(r"[\s_-]+", "_", heading.lower())
+
+
+def _refuse_export(header: list[str]) -> None:
+    if not _EXPORTED.isdisjoint(header):
+        raise InvalidError(
+            "This is an export of the catalogue, so its labels may be a model's own. Confirmed labels already "
+            "train the models. If a person has checked every row, delete the columns subject_status and age_status."
+        )
+
+
 def _table(
     lines: Iterable[list[str]],
     is_header: Callable[[list[str]], bool],
@@ -97,18 +153,14 @@ def _table(
 ) -> Table | None:
     rows = enumerate(([tidy(cell) if prose else " ".join(tidy(cell).split()) for cell in cells] for cells in lines), 1)
     for _, cells in islice(rows, _HEADER_WITHIN):
-        header = [rename(re.sub(r"[\s_-]+", "_", cell.lower())) for cell in cells]
-        if not _EXPORTED.isdisjoint(header):
-            if not is_header(header):
-                return None  # and no resource's row is to be taken for a header
-            raise InvalidError(
-                "This is an export of the catalogue, so its labels may be a model's own. Confirmed labels already "
-                "train the models. If a person has checked every row, delete the columns subject_status and age_status."
-            )
+        header = [rename(_column(cell)) for cell in cells]
         if is_header(header):
+            _refuse_export(header)
             if not prose and (repeated := sorted({name for name in header if name and header.count(name) > 1})):
                 raise InvalidError(f"The header has the column {repeated[0]} twice.")
             return Table(header, _under(header, _entries(cells, rows)), sheet)
+        if not _EXPORTED.isdisjoint(header):
+            break  # no resource's row is to be taken for a header
     return None
 
 
@@ -121,7 +173,8 @@ def _entries(headings: list[str], rows: Iterator[tuple[int, list[str]]]) -> Iter
         cells = row[1]
         is_header = cells[0].lower() == again[0] and [cell.lower() for cell in cells] == again
         if not is_header and not _is_total(cells, above, following is None):
-            yield row
+            if not (cells[0].startswith("```") and "\n" not in cells[0]):  # a chat's fence
+                yield row
             above = [cell or older for cell, older in zip_longest(cells, above, fillvalue="")]
 
 
@@ -142,8 +195,7 @@ def _under(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> list[Row
     for number, cells in rows:
         if any(cells[len(header) :]):
             raise InvalidError(f"Row {number} has more cells than the header. Quote a cell that holds a separator.")
-        if not (cells[0].startswith("```") and "\n" not in cells[0]):  # a chat's fence
-            found.append(Row(number, list(zip(header, cells, strict=False))))
+        found.append(Row(number, list(zip(header, cells, strict=False))))
     return found
 
 
@@ -171,6 +223,9 @@ def _sheets(data: bytes) -> list[tuple[str, Iterator[list[str]]]]:
             raise TooLargeError(f"The spreadsheet is too large: the limit is {MOST_UNPACKED_MB} MB unpacked.")
         if "content.xml" in archive.namelist():
             merged = _merged_in_ods(archive)
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                _refuse_vast(archive, name)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = (book.get_sheet_by_name(name, load_merged_cells=merged is None) for name in book.sheet_names)
@@ -178,6 +233,21 @@ def _sheets(data: bytes) -> list[tuple[str, Iterator[list[str]]]]:
     except CalamineError:
         raise InvalidError("The file is not a spreadsheet, or is damaged or encrypted.") from None
     return [(name, (list(map(_cell_text, row)) for row in grid)) for name, grid in grids.items()]
+
+
+def _refuse_vast(archive: zipfile.ZipFile, sheet: str) -> None:
+    """Calamine holds every cell up to the furthest filled one, and ends the process if they do not fit in memory."""
+    with suppress(RuntimeError, zlib.error):  # Calamine then names the damage
+        rows, letters = 0, {b"A"}
+        for found in _FILLED_CELL.finditer(archive.read(sheet)):
+            letters.add(found[1])
+            rows = max(rows, int(found[2]))
+        columns = max(sum((code - 64) * 26**place for place, code in enumerate(each[::-1])) for each in letters)
+        if rows * columns > MOST_CELLS:
+            raise TooLargeError(
+                f"A sheet is too large: the limit is {MOST_CELLS:,} cells, with the empty ones. "
+                "Delete any stray cell far from the table."
+            )
 
 
 def _merged_in_ods(archive: zipfile.ZipFile) -> dict[str, list[_Range]]:

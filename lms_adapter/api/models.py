@@ -77,10 +77,7 @@ def train() -> TrainingStarted:
         if request.files
         else Taken(0)
     )
-    with catalogue().database.writing() as connection:
-        number = versions.request_training(connection, "request", fields.method, fields.curriculum)
-    for queue in QUEUES:
-        wake(queue)
+    number = queue_training(fields.method, fields.curriculum)
     return TrainingStarted(id=number, unmatched=found.unmatched, **vars(taken))
 
 
@@ -98,11 +95,7 @@ def use(chosen: LiveVersion) -> LiveVersion:
 @blueprint.output(RetaggingReply, status_code=202)
 def retag() -> RetaggingReply:
     """Tag the whole catalogue again with the live models"""
-    with catalogue().database.writing() as connection:
-        started = start_retagging(connection)
-    for queue in QUEUES:
-        wake(queue)
-    return RetaggingReply(started)
+    return RetaggingReply(queue_retagging())
 
 
 @blueprint.get("/retagging")
@@ -111,6 +104,22 @@ def progress() -> RetaggingReply:
     """See how far the last retagging has got"""
     with catalogue().database.reading() as connection:
         return RetaggingReply(retagging(connection))
+
+
+def queue_training(method: str | None, curriculum: str | None) -> int:
+    with catalogue().database.writing() as connection:
+        number = versions.request_training(connection, "request", method, curriculum)
+    for queue in QUEUES:
+        wake(queue)
+    return number
+
+
+def queue_retagging() -> Retagging:
+    with catalogue().database.writing() as connection:
+        started = start_retagging(connection)
+    for queue in QUEUES:
+        wake(queue)
+    return started
 
 
 def _labelled(fields: TrainingFields) -> Resolved:

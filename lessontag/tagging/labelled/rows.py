@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -24,6 +24,8 @@ _LANGUAGES = {"zh": "chinese|中文|汉语|китайский", "ru": "russian|�
 _SAMPLE = 160
 
 Cells = defaultdict[str, list[tuple[str, str]]]
+Kinds = Callable[[str], str | None]
+"""What the column under a heading holds."""
 
 
 def text_id(text: str) -> str:
@@ -35,11 +37,11 @@ def language_of(text: str) -> str | None:
     return analyse(text[:_SAMPLE]).language
 
 
-def row_fields(pairs: Iterable[tuple[str, str]], with_labels: bool = True) -> dict[str, Any]:
+def row_fields(pairs: Iterable[tuple[str, str]], with_labels: bool = True, kinds: Kinds = kind_of) -> dict[str, Any]:
     """From each heading with its cell. A row with neither a text nor a label gives nothing."""
     cells: Cells = defaultdict(list)
     for heading, cell in pairs:
-        if cell and (kind := kind_of(heading)) and not (kind in LABELS and cell.lower() in _BLANKS):
+        if cell and (kind := kinds(heading)) and not (kind in LABELS and cell.lower() in _BLANKS):
             cells[kind].append((plain(heading), cell))
     if "text" not in cells:
         if LABELS.isdisjoint(cells):
