@@ -1,11 +1,12 @@
 """The tagger's guesses that a person may settle, the most useful first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, case, exists, false, func, or_, select, tuple_
 
 from lessontag.catalogue.access import Actor, can_change
+from lessontag.catalogue.excerpts import Excerpt, excerpt, find_mention, find_place
 from lessontag.catalogue.labels import Facet
 from lessontag.catalogue.parts import is_cut
 from lessontag.catalogue.resources import Resource, load_resources
@@ -15,6 +16,7 @@ from lessontag.tagging.labels import AgeLabel, PointLabel, SubjectLabel
 
 MOST_COUNTED = 1000
 _AT_ONCE = 12
+_SHOWN = 900  # characters
 
 # The filters that a resource is missing from. The subject comes first, since it decides which points are tried.
 _NEED = (
@@ -58,6 +60,21 @@ def count_guesses(connection: Connection, actor: Actor, facet: Facet | None = No
     """Stops at one over MOST_COUNTED."""
     some = _asked(facet).join_from(labels, resources).where(*_open(actor)).limit(MOST_COUNTED + 1)
     return connection.scalar(select(func.count()).select_from(some.subquery())) or 0
+
+
+def excerpts_for(connection: Connection, actor: Actor, asked: Sequence[Guess]) -> list[Excerpt | None]:
+    """Each text's opening; for a point in a long text, the place that it was found in."""
+    openings = {key: excerpt(connection, actor, key, size=_SHOWN) for key in {guess.resource.id for guess in asked}}
+
+    def shown(key: int, label: object) -> Excerpt | None:
+        opening = openings[key]
+        if opening is None or opening.end == opening.length or not isinstance(label, PointLabel):
+            return opening
+        start = find_place(connection, actor, key, [place.number for place in label.where])
+        start = find_mention(connection, actor, key, label.evidence, start or 0) or start
+        return excerpt(connection, actor, key, start, size=_SHOWN) if start else opening
+
+    return [shown(guess.resource.id, guess.label) for guess in asked]
 
 
 def _open(actor: Actor) -> tuple[ColumnElement[bool], ...]:
