@@ -11,13 +11,15 @@ from lessontag.catalogue.matching import Matcher, Search
 from lessontag.catalogue.tables import jobs, resources
 from lessontag.language.query import MOST_WORDS, typed_words
 
-_MOST_WORDS_TRIED = 8
+_MOST_WORDS_TRIED, _MOST_TRIED_ALONE = 8, 3
+
+_Changes = Iterator[tuple[str, list[str], Search]]
 
 
 @dataclass(frozen=True)
 class WayOut:
     without: str
-    """A filter's name; or `words` (some of them), `q` (all of them), `advanced` (its options) or `filters` (all)."""
+    """A filter's name, or all `filters`; some `words`, or all of `q`; the `advanced` options; or the `rest` but `q`."""
     words: list[str]
     """Those that are left out."""
     q: str
@@ -37,20 +39,18 @@ class Emptiness:
 def explain(matcher: Matcher, wanted: Search, most: int) -> Emptiness:
     words = typed_words(wanted.text)
     unknown = [word for word in words[:_MOST_WORDS_TRIED] if not matcher.count(Search(word), 1)]
-    ways = [
-        WayOut(name, left_out, other.text, total)
-        for name, left_out, other in _nearest(wanted, words, unknown)
-        if (total := matcher.count(other, most))
-    ]
-    if not ways:
-        further = {"filters": replace(wanted, filters=Filters(), copies_of=None), "q": replace(wanted, text="")}
-        others = ((name, other) for name, other in further.items() if other != wanted and _is_narrowed(other))
-        ways = [WayOut(name, [], other.text, total) for name, other in others if (total := matcher.count(other, most))]
+
+    def tried(changes: _Changes) -> list[WayOut]:
+        return [
+            WayOut(name, out, each.text, total) for name, out, each in changes if (total := matcher.count(each, most))
+        ]
+
+    ways = tried(_nearest(wanted, words, unknown)) or tried(_further(wanted, words, unknown))
     waiting = select(func.count()).join_from(jobs, resources).where(resources.c.status == "queued")
     return Emptiness(unknown, ways, matcher.connection.scalar(waiting.where(can_see(matcher.actor))) or 0)
 
 
-def _nearest(wanted: Search, words: list[str], unknown: list[str]) -> Iterator[tuple[str, list[str], Search]]:
+def _nearest(wanted: Search, words: list[str], unknown: list[str]) -> _Changes:
     """The search with one thing taken away. While it has an unknown word, no change of a filter can help."""
     if not wanted.exact:
         for left_out in [unknown] if unknown else ([word] for word in words[:_MOST_WORDS_TRIED]):
@@ -65,5 +65,10 @@ def _nearest(wanted: Search, words: list[str], unknown: list[str]) -> Iterator[t
             yield name, [], replace(wanted, filters=replace(wanted.filters, **{name: None}))
 
 
-def _is_narrowed(wanted: Search) -> bool:
-    return bool(wanted.text) or wanted.filters != Filters()
+def _further(wanted: Search, words: list[str], unknown: list[str]) -> _Changes:
+    if wanted.text and wanted.filters != Filters():
+        yield "q", [], replace(wanted, text="")
+        if not unknown:
+            yield "filters", [], replace(wanted, filters=Filters(), copies_of=None)
+    for word in [word for word in words if word not in unknown][:_MOST_TRIED_ALONE]:
+        yield "rest", [], Search(word, collapse=wanted.collapse)

@@ -13,7 +13,7 @@ from lessontag.catalogue.tables import courses, resources, texts
 from lessontag.language.snippets import Snippet, after_opening, highlighted
 
 _OPENING = 200
-_UNTITLED_LENGTH = 80
+_UNTITLED_LENGTH, _LONGEST_TITLE = 80, 110
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,10 @@ def _worded(hit: Hit, opening: str, wanted: Search) -> tuple[Snippet, Snippet]:
     number = f"{hit.number}. " if hit.number and hit.title.startswith(f"{hit.number}. ") else ""
     title = " ".join(hit.title.removeprefix(number).split())
     is_cut = title.endswith("…") or len(hit.title) == _UNTITLED_LENGTH
-    if title == line:
-        snippet = after_opening(snippet, line, "")
-    elif is_cut and line.startswith(start := title.removesuffix("…")):
+    start = title.removesuffix("…")
+    if title == line or (is_cut and line.startswith(start) and len(line) <= _LONGEST_TITLE):
+        title, snippet = line, after_opening(snippet, line, "")
+    elif is_cut and line.startswith(start):
         space = start.rfind(" ", -20)
         start = start[:space] if space > 0 else start
         title, snippet = f"{start}…", after_opening(snippet, start, "…")

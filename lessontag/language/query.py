@@ -52,6 +52,7 @@ def split_grade(text: str) -> tuple[str, str | None]:
     if not cue or cue.ages.max is None or not _GRADE.search(fold(cue.words)) or find_cue(cue.words) != cue:
         return text, None
     rest = " ".join(text.replace(cue.words, " ", 1).split()).strip(" ,，、:：;.")
+    rest = split_grade(rest)[0]  # in "KS3 Year 8" the narrower has been taken, and the wider adds nothing
     return "" if FUNCTION_WORDS.issuperset(analyse(rest).words) else rest, cue.words
 
 

@@ -108,19 +108,19 @@ def _apply(action: str, ids: list[int]) -> bulk.Outcome:
 def _address() -> Address:
     values = {name: value for name, value in request.args.items() if name in SearchQuery.model_fields}
     values["fields"] = ",".join(request.args.getlist("fields"))
-    if quoted := _QUOTED.fullmatch(values.get("q", "")):
-        values |= {"q": quoted[1], "exact": "true"}
     return Address({name: value for name, value in values.items() if value.strip()}, url_for("catalogue.show"))
 
 
 def _search(address: Address) -> tuple[Address, Search]:
     """The page asks for what a program must opt in to. A typed grade moves to a parameter of its own."""
+    if quoted := _QUOTED.fullmatch(address.values.get("q", "")):
+        address = replace(address, values=address.values | {"q": quoted[1], "exact": "true"})
     is_listing = {"parent", "copies_of"} & address.values.keys()
     usual = {"collapse": not is_listing, "grade_in_q": True, "uploads_first": True}
     wanted = SearchQuery.model_validate(usual | address.values | {"explain": True}).search()
     typed = {"q": wanted.text, "grade": wanted.filters.grade, "age": wanted.filters.age}
-    values = {name: value for name, value in (address.values | typed).items() if value}
-    return replace(address, values=values), replace(wanted, most_values=None)
+    address = replace(address, values={name: value for name, value in (address.values | typed).items() if value})
+    return _search(address) if _QUOTED.fullmatch(wanted.text) else (address, replace(wanted, most_values=None))
 
 
 def _named_subject(wanted: Search) -> tuple[str, str] | None:
