@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import batched
@@ -28,7 +28,7 @@ class Teaching:
     new_subjects: dict[str, int]
     unmatched: dict[str, Unmatched]
     paths: dict[str, tuple[str, ...]]
-    """For each point that the records have, down to its own name."""
+    """For each point that the records have or a name might mean, down to its own name."""
 
     @property
     def samples(self) -> list[Record]:
@@ -36,13 +36,23 @@ class Teaching:
         return self.records[:: max(len(self.records) // _SAMPLES, 1)][:_SAMPLES]
 
     @cached_property
+    def references(self) -> list[str]:
+        return sorted({each for record in self.records for each in record.points or ()})
+
+    @property
+    def curricula(self) -> list[str]:
+        return sorted({each.partition(":")[0] for each in self.references})
+
+    @cached_property
     def fingerprint(self) -> str:
         """It changes if a name comes to mean another point, or none."""
-        return hashlib.sha256(repr((self.records, self.paths)).encode()).hexdigest()
+        return hashlib.sha256(repr((self.records, [self.paths[each] for each in self.references])).encode()).hexdigest()
 
 
-def preview_teaching(connection: Connection, shelf: Shelf, read: Sequence[Record], curriculum: str | None) -> Teaching:
-    found = resolve_points(read, shelf, curriculum)
+def preview_teaching(
+    connection: Connection, shelf: Shelf, read: Sequence[Record], curriculum: str | None, meant: Mapping[str, str]
+) -> Teaching:
+    found = resolve_points(read, shelf, curriculum, meant)
     records = [
         each for each in found.records if each.text and (each.subject or each.ages or each.audience or each.points)
     ]
@@ -52,6 +62,7 @@ def preview_teaching(connection: Connection, shelf: Shelf, read: Sequence[Record
         connection.scalar(select(func.count()).where(examples.c.id.in_([str(record.id) for record in some]))) or 0
         for some in batched(records, 2000, strict=False)
     )
-    points = {each: shelf.point(each) for each in sorted({each for record in records for each in record.points or ()})}
+    used = {each for record in records for each in record.points or ()}
+    points = {each: shelf.point(each) for each in used.union(*(name.references for name in found.unmatched.values()))}
     paths = {reference: (*tree.path(point), point.name) for reference, (tree, point) in points.items()}
     return Teaching(records, len(read) - len(records), replaced, dict(subjects.most_common()), found.unmatched, paths)

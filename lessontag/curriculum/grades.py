@@ -81,7 +81,7 @@ def read_grade(cell: str, heading: str, language: str | None) -> AgeRange | None
     if _YEARS_WORD.search(folded):
         return read_years(cell)
     raise InvalidError(
-        f"'{cell}' under '{heading}' is not a school grade. Write one such as 8 класс, 八年级 or Year 9, "
+        f"'{cell}' under '{heading}' is not a school grade: write one such as 8 класс, 八年级 or Year 9, "
         "or put years under the heading Age."
     )
 

@@ -45,4 +45,12 @@ class Faults(list[Fault]):
 
     def refuse(self) -> None:
         if self:
-            raise FaultyRowsError(list(dict.fromkeys(self)))
+            raise FaultyRowsError(self.in_order())
+
+    def in_order(self) -> list[Fault]:
+        """By sheet and row, and each once."""
+        return sorted(dict.fromkeys(self), key=lambda fault: _position(fault.place))
+
+
+def _position(place: Where | str) -> tuple[str, int]:
+    return (place.sheet or "", place.number) if isinstance(place, Where) else (place, 0)

@@ -1,7 +1,6 @@
 """Browsing, exporting, editing and switching curricula."""
 
 from io import BytesIO
-from itertools import groupby
 from typing import Any
 
 from apiflask import APIBlueprint
@@ -13,14 +12,14 @@ from lessontag.catalogue.retagging import retagging
 from lessontag.curriculum.browsing import PAGE, filtered, outline_of
 from lessontag.curriculum.editing import Wording, live_point, wording_of
 from lessontag.curriculum.exporting import export_curriculum
-from lessontag.curriculum.national import built_in_names
+from lessontag.curriculum.national import built_in_names, language_of
 from lessontag.curriculum.tree import Curriculum, Point
 from lms_adapter.api.models import queue_retagging
 from lms_adapter.pages.curricula_imports import questions, trees
-from lms_adapter.rendering import tell
+from lms_adapter.rendering import named, tell
 from lms_adapter.signin import require_admin
 from lms_adapter.state import catalogue
-from lms_adapter.translating import gettext
+from lms_adapter.translating import gettext, language
 
 blueprint = APIBlueprint("curricula_page", __name__, url_prefix="/curricula", enable_openapi=False)
 blueprint.register_blueprint(trees.blueprint)
@@ -31,7 +30,10 @@ blueprint.register_blueprint(questions.blueprint)
 def show() -> str:
     with catalogue().database.reading() as connection:
         shelf, progress = catalogue().shelf(connection), retagging(connection)
-    countries = {key: list(names) for key, names in groupby(built_in_names(), lambda name: name.partition("-")[0])}
+    countries: dict[str, dict[str, str]] = {}
+    for name in sorted(built_in_names(), key=lambda name: language_of(name) != language()):
+        country, _, subject = name.partition("-")
+        countries.setdefault(country, {})[name] = named(subject, "subject")
     return render_template(
         "curricula.html", shelf=shelf, countries=countries, outline_of=outline_of, retagging=progress
     )

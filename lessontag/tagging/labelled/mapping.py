@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from lessontag.curriculum.names import read_name
 from lessontag.errors import InvalidError, TooLargeError
@@ -65,7 +64,7 @@ def read_mapped(
     read = [table.sheet for table in used]
     rows = sum(len(table.rows) + len(wide[table.sheet]) for table in used)
     skipped = [sheet for sheet in grids if sheet and sheet not in read]
-    return Mapped(numbers[(used or tables)[0].sheet], columns, records, faults, rows, skipped)
+    return Mapped(numbers[(used or tables)[0].sheet], columns, records, faults.in_order(), rows, skipped)
 
 
 def _table(sheet: str | None, grid: list[list[str]], number: int, too_wide: list[int]) -> Table:
@@ -110,7 +109,7 @@ def _guessed(columns: list[Column]) -> list[Column]:
         place = max(unknown(), key=lambda place: sum(map(len, columns[place].samples)))
         columns[place] = replace(columns[place], kind="text")
     for place in unknown():
-        names = [read_name(cell[:100]) for cell in islice(columns[place].samples, 20)]
+        names = [read_name(cell[:100]) for cell in columns[place].samples]
         votes = Counter("subject" if n.subject else "grade" if n.ages and not n.rest else None for n in names)
         kind, count = votes.most_common(1)[0]
         if 4 * count >= 3 * len(names) and kind not in {column.kind for column in columns}:

@@ -1,8 +1,8 @@
 """From the names that a labelled file gives its points to CURRICULUM:ID references."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cache
 from typing import Literal
@@ -31,6 +31,8 @@ class Unmatched:
     reason: Reason
     candidates: tuple[str, ...] = ()
     """The nearest names to an unknown one, or the paths of an ambiguous one."""
+    references: tuple[str, ...] = field(default=(), compare=False)
+    """Each candidate's CURRICULUM:ID."""
 
     def __str__(self) -> str:
         lead = "could be" if self.reason == "ambiguous" else "nearest"
@@ -45,10 +47,13 @@ class Resolved:
     """By the name as it was written, the most frequent first."""
 
 
-def resolve_points(records: Iterable[Record], shelf: Shelf, curriculum: str | None) -> Resolved:
+def resolve_points(
+    records: Iterable[Record], shelf: Shelf, curriculum: str | None, meant: Mapping[str, str] | None = None
+) -> Resolved:
+    """`meant` gives, for a name that matches no point, the reference of the candidate that a person chose."""
     resolver, resolved = _Resolver(shelf, curriculum), []
-    counts: Counter[str] = Counter()
     missed: dict[str, tuple[Scope, list[Match]]] = {}
+    holders: defaultdict[str, list[int]] = defaultdict(list)
     for record in records:
         if record.points:
             scope, names = resolver.names_in(record)
@@ -56,13 +61,15 @@ def resolve_points(records: Iterable[Record], shelf: Shelf, curriculum: str | No
             record = replace(record, points=tuple(references) or None)
             for name, found in names.items():
                 if len(found) != 1:
-                    counts[name] += 1
+                    holders[name].append(len(resolved))
                     missed[name] = scope, found
         resolved.append(record)
-    ranked = enumerate(counts.most_common())
-    return Resolved(
-        resolved, {name: resolver.explain(name, n, *missed[name], at < _ADVISED) for at, (name, n) in ranked}
-    )
+    ranked = enumerate(Counter({name: len(places) for name, places in holders.items()}).most_common())
+    unmatched = {name: resolver.explain(name, n, *missed[name], at < _ADVISED) for at, (name, n) in ranked}
+    for name, reference in (meant or {}).items():
+        for at in holders[name] if name in unmatched and reference in unmatched[name].references else ():
+            resolved[at] = replace(resolved[at], points=tuple(dict.fromkeys((*(resolved[at].points or ()), reference))))
+    return Resolved(resolved, unmatched)
 
 
 def _reference(match: Match) -> str:
@@ -93,16 +100,19 @@ class _Resolver:
     def explain(self, name: str, count: int, scope: Scope, found: list[Match], advise: bool) -> Unmatched:
         if found:
             paths = (f"{match[0].path(match[1])} ({_reference(match)})" for match in found[: 3 * _SHOWN])
-            return Unmatched(count, "ambiguous", tuple(paths))
+            return Unmatched(count, "ambiguous", tuple(paths), tuple(map(_reference, found[: 3 * _SHOWN])))
         key, curricula = key_of(name), [each for group in scope for each in group]
         if any(key in self._retired(each) for each in curricula):
             return Unmatched(count, "retired")
         if not advise:
             return Unmatched(count, "unknown")
-        names = {key_of(point.name): point.name for each in curricula for point in self._lookup(each).points}
+        # Of namesakes, that of the first curriculum is offered.
+        lookups = map(self._lookup, reversed(curricula))
+        names = {key_of(point.name): (lookup, point) for lookup in lookups for point in lookup.points}
         key = key.rpartition(">")[2]
         nearest = get_close_matches(key, names, _SHOWN) or sorted((each for each in names if key in each), key=len)
-        return Unmatched(count, "unknown", tuple(names[each] for each in nearest[:_SHOWN]))
+        near = [names[each] for each in nearest[:_SHOWN]]
+        return Unmatched(count, "unknown", tuple(point.name for _, point in near), tuple(map(_reference, near)))
 
     def _retired_keys(self, name: str) -> set[str]:
         retired = (point for point in self._shelf.get(name).points if point.retired)

@@ -3,6 +3,7 @@
 from apiflask import APIBlueprint
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from pydantic import TypeAdapter
 
 from lessontag.catalogue.confirmed import take_examples
 from lessontag.catalogue.courses import open_courses
@@ -22,6 +23,8 @@ from lms_adapter.translating import gettext
 blueprint = APIBlueprint("questions", __name__, url_prefix="/questions", enable_openapi=False)
 blueprint.before_request(require_admin)
 
+_MEANT = TypeAdapter(tuple[str, str])
+
 
 @blueprint.get("")
 def choose() -> str:
@@ -37,12 +40,13 @@ def preview() -> ResponseReturnValue:
     chosen = {name.removeprefix("column-"): kind for name, kind in form.items() if name.startswith("column-")}
     mapped = read_mapped(data, chosen, form.get("headings_in", type=int), form.get("encoding") or None)
     curriculum = form.get("curriculum") or None
+    meant = dict(map(_MEANT.validate_json, filter(None, form.getlist("meant"))))
     with catalogue().database.reading() as connection:
-        teaching = preview_teaching(connection, catalogue().shelf(connection), mapped.records, curriculum)
+        teaching = preview_teaching(connection, catalogue().shelf(connection), mapped.records, curriculum, meant)
         courses = open_courses(connection, actor())
     if form.get("previewed") != teaching.fingerprint:
         outdated = str(OutdatedPreviewError()) if "previewed" in form else None
-        shown = {"mapped": mapped, "teaching": teaching, "courses": courses, "language_of": language_of}
+        shown = {"mapped": mapped, "teaching": teaching, "meant": meant, "courses": courses, "language_of": language_of}
         return render_template("curricula_teaching.html", outdated=outdated, **shown)
     if mapped.faults and "without_faulty" not in form:
         raise FaultyRowsError(mapped.faults)

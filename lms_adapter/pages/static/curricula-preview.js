@@ -60,8 +60,6 @@ form.addEventListener("change", async ({ target }) => {
     target.value = ""; // or the same file, put right, could not be chosen again
     return choose(picked);
   }
-  // Other headings make other columns.
-  if (target.name === "headings_in") for (const select of preview.querySelectorAll(".columns select")) select.disabled = true;
   if (!("last" in target.dataset)) await ask();
 });
 form.addEventListener("keydown", (event) => {
