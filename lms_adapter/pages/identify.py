@@ -24,8 +24,8 @@ def label() -> str:
     """Answered in place: a redirect would need the text to be kept somewhere."""
     form = request.form
     split = {"paper": True, "question": False}.get(form.get("kind", ""))
-    found = identify(catalogue(), actor(), tagger(), form.get("text", ""), form.get("curriculum"), _SIMILAR, split)
-    return show(found=found)
+    text, curriculum = form.get("text", ""), form.get("curriculum") or None
+    return show(found=identify(catalogue(), actor(), tagger(), text, curriculum, _SIMILAR, split))
 
 
 @blueprint.post("/similar")

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from lessontag.catalogue.graph.openings import Opening
+from tests import papers
 
 CYCLIST = "A cyclist rides 30 kilometres along a river in two hours. What is the average speed of the cyclist?"
 RUNNER = "A runner covers 12 kilometres in two hours. What is her average speed?"
@@ -53,6 +54,7 @@ def test_practice_puts_questions_first_and_confirmed_ones_before_them(bank, scho
     assert [item["is_question"] for item in found] == [True, True, True, False]
     assert ids(bank.get("practice", point="avg", age="14")["items"]) == [applied]
     assert ids(bank.get("practice", school.caller("author"), point="avg", limit=2)["items"]) == [confirmed, mixed]
+    assert ids(bank.get("practice", point="avg", course="8a")["items"]) == [applied]
     assert bank.send("practice", point="avg", age="old").status_code == 422
 
 
@@ -68,6 +70,16 @@ def test_identify_labels_a_question_and_stores_nothing(bank, school):
     assert identify(school.admin, text="?!").json["similar"] == []
     bodies = ({"text": "a" * 100_001}, {"text": " \0"}, {"text": "a", "curriculum": "nothing"}, {"text": "\ud800"}, {})
     assert [identify(school.admin, **body).status_code for body in bodies] == [413, 422, 422, 422, 422]
+
+
+def test_identify_splits_a_paper_as_an_upload_would(school):
+    paper = school.add(papers.EN)
+    stored = school.admin.search(parent=paper)["items"]
+    found = identify(school.admin, text=papers.EN).json
+    assert {q["number"]: q["points"] for q in found["questions"]} == {q["number"]: q["points"] for q in stored}
+    assert [(item["id"], item["identical"]) for item in found["similar"]] == [(paper, True)]
+    assert identify(school.admin, text=papers.EN, split=False).json["questions"] == []
+    assert "not split" in identify(school.admin, text=CYCLIST, split=True).json["notice"]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from lessontag.catalogue.store import Catalogue
 from lessontag.curriculum.lookup import find_point
 from lessontag.curriculum.tree import Curriculum, Point
 
-MOST_NODES, MOST_IN_OVERVIEW = 120, 40
+_MOST_NODES, _MOST_IN_OVERVIEW, _PAGE = 120, 44, 60
 _MOST_ELSEWHERE, _MOST_PAIRS, _MOST_DEPENDENCIES = 6, 40, 150
 
 
@@ -47,11 +47,11 @@ def picture(catalogue: Catalogue, actor: Actor, scope: Scope, page: int = 1) -> 
     level = _below(tree, top) or trail[-1:]
     while len(level) == 1 and (inner := _below(tree, level[0])):
         level = inner
-    pages = max(-(-len(level) // MOST_NODES), 1)
+    pages = max(-(-len(level) // _PAGE), 1)
     page = min(max(page, 1), pages)
     if pages > 1:
-        level = sorted(level, key=lambda point: -tally.counts[point.id])[(page - 1) * MOST_NODES : page * MOST_NODES]
-    fits = len(level) + sum(len(_below(tree, point)) for point in level) <= (MOST_NODES if top else MOST_IN_OVERVIEW)
+        level = sorted(level, key=lambda point: -tally.counts[point.id])[(page - 1) * _PAGE : page * _PAGE]
+    fits = len(level) + sum(len(_below(tree, point)) for point in level) <= (_MOST_NODES if top else _MOST_IN_OVERVIEW)
     groups = _groups(tally, level) if fits else [Group(None, [node_of(tally, point) for point in level])]
 
     shown = [node.id for group in groups for node in (group.heading, *group.nodes) if node]
@@ -79,7 +79,7 @@ def _groups(tally: Tally, level: Sequence[Point]) -> list[Group]:
     tree, groups = tally.curriculum, []
     for heading, run in groupby(level, lambda point: None if tree.is_leaf(point) else point):
         nodes = [node_of(tally, point) for point in (_below(tree, heading) if heading else run)]
-        groups.append(Group(heading and node_of(tally, heading), nodes))
+        groups.append(Group(node_of(tally, heading) if heading else None, nodes))
     return groups
 
 
@@ -95,10 +95,12 @@ def _edges(tally: Tally, owners: Mapping[str, str], above: Collection[str]) -> t
     elsewhere = set([key for key in tied if key not in shown and key not in above][:_MOST_ELSEWHERE])
     among = shown | elsewhere
     fixed = [edge for ends, edge in depends.items() if among.issuperset(ends)]
-    pairs = [
-        edge
-        for edge in merged.together(among)[0]
-        if not shown.isdisjoint(ends := (edge.source, edge.target)) and not {ends, ends[::-1]} & depends.keys()
-    ]
-    edges = fixed[:_MOST_DEPENDENCIES] + pairs[:_MOST_PAIRS]
-    return elsewhere & {key for e in edges for key in (e.source, e.target)}, edges, len(fixed) + len(pairs) - len(edges)
+    inner: list[Edge] = []
+    outer: list[Edge] = []
+    for edge in merged.together(among)[0]:
+        ends = edge.source, edge.target
+        if ends not in depends and ends[::-1] not in depends and not shown.isdisjoint(ends):
+            (inner if shown.issuperset(ends) else outer).append(edge)
+    edges = fixed[:_MOST_DEPENDENCIES] + inner[:_MOST_PAIRS] + outer[:_MOST_ELSEWHERE]
+    reached = {key for edge in edges for key in (edge.source, edge.target)}
+    return elsewhere & reached, edges, len(fixed) + len(inner) + len(outer) - len(edges)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from lessontag.catalogue.tables import resources
 from lessontag.curriculum.tree import Curriculum
@@ -75,7 +75,9 @@ class Tally:
 
 def take_tally(connection: Connection, curriculum: Curriculum, conditions: Sequence[ColumnElement[bool]]) -> Tally:
     mentions = resources.c.points.contains(f"{curriculum.name}:", autoescape=True)
-    return Tally(curriculum, connection.scalars(select(resources.c.points).where(mentions, *conditions)).all())
+    # As one text, since making a row for each resource takes longer than finding them all.
+    joined = connection.scalar(select(func.aggregate_strings(resources.c.points, "\n\n")).where(mentions, *conditions))
+    return Tally(curriculum, joined.split("\n\n") if joined else [])
 
 
 def _marks(rows: NDArray[Any], columns: NDArray[Any], shape: tuple[int, int]) -> Any:

@@ -36,9 +36,10 @@ function draw(edges) {
   const [left, right] = [...diagram.querySelectorAll(".side")].map((side) => side.getBoundingClientRect());
   const isStacked = right.left < left.right;
   const room = isStacked ? left.left - frame.left + 14 : (right.left - left.right) * 0.62;
-  const lines = edges.map(({ ends: [source, target] }) => {
+  const lines = edges.map(({ path, ends: [source, target] }) => {
     const [from, to] = [end(source, target, frame, isStacked), end(target, source, frame, isStacked)];
-    const arc = 34 + (room * 1.3 - 34) * (1 - Math.exp(-Math.abs(to.y - from.y) / 450));
+    if (path.matches(".depends")) to.x += to.way * 11; // leaves room for its arrowhead
+    const arc = 26 + (room * 1.25 - 26) * (1 - Math.exp(-Math.abs(to.y - from.y) / 450));
     const reach = from.way === to.way ? arc : Math.abs(to.x - from.x) / 2;
     return `M${from.x} ${from.y}C${from.x + from.way * reach} ${from.y} ${to.x + to.way * reach} ${to.y} ${to.x} ${to.y}`;
   });

@@ -9,6 +9,13 @@ function show(place, nodes) {
   for (const link of place.querySelectorAll("a")) link.target = "_blank";
 }
 
+/** A question's text, after what it shares with others. That is shown only above the first of them. */
+function wording(card) {
+  let first = card;
+  while ("shares" in first.dataset && !first.querySelector(".stem")) first = first.previousElementSibling;
+  return [first.querySelector(".stem"), card.querySelector(".own")].filter(Boolean).map((part) => part.textContent).join("\n\n");
+}
+
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!waiting.hidden) return;
@@ -33,7 +40,7 @@ result.addEventListener("toggle", async ({ target }) => {
   const place = target.lastElementChild;
   if (!target.open || place.hasChildNodes()) return;
   const body = new FormData();
-  body.set("text", target.closest("li").querySelector(".own").textContent);
+  body.set("text", wording(target.closest("li")));
   for (const point of JSON.parse(target.dataset.points)) body.append("point", point);
   show(place, (await fragment(target.closest("[data-similar]").dataset.similar, "POST", body)).children);
 }, true);
