@@ -41,16 +41,16 @@ def differing(rows: Sequence[LabelRow], others: Sequence[LabelRow]) -> list[Labe
 
 def record_labels(
     connection: Connection, actor: Actor, resource: Any, before: Sequence[LabelRow], after: Sequence[LabelRow]
-) -> int | None:
-    """Call after storing them, with the resource's row as it was. Returns the change's id, if there was one."""
-    row = _labels_change(actor, resource, "labels", before, after)
-    return _add(connection, resource, row) if row else None
+) -> int:
+    """Call after storing them, with the resource's row as it was. Returns the change's id."""
+    return _add(connection, resource, _labels_change(actor, resource, "labels", before, after))
 
 
 def record_import(
     connection: Connection, actor: Actor, found: Iterable[tuple[Any, Sequence[LabelRow], Sequence[LabelRow]]]
 ) -> None:
-    if rows := [row for resource, *both in found if (row := _labels_change(actor, resource, "import", *both))]:
+    rows = [_labels_change(actor, resource, "import", before, after) for resource, before, after in found]
+    if rows := [row for row in rows if row["before"] or row["after"]]:
         connection.execute(insert(changes), rows)
 
 
@@ -78,10 +78,10 @@ def _add(connection: Connection, resource: Any, row: dict[str, Any]) -> int:
 
 def _labels_change(
     actor: Actor, resource: Any, kind: ChangeKind, before: Sequence[LabelRow], after: Sequence[LabelRow]
-) -> dict[str, Any] | None:
+) -> dict[str, Any]:
     touched = set(map(slot, differing(before, after) + differing(after, before)))
     sides = ([asdict(row) for row in rows if slot(row) in touched] for rows in (before, after))
-    return _change(actor, resource, kind, *sides) if touched else None
+    return _change(actor, resource, kind, *sides)
 
 
 def _change(actor: Actor, resource: Any, kind: ChangeKind, before: object, after: object) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select, update
 
 from lessontag.catalogue import jobs, parts, tables
 from lessontag.catalogue.access import Actor, can_use_course
-from lessontag.catalogue.changes import as_rows, note_retagging, record_labels, slot, slots
+from lessontag.catalogue.changes import as_rows, differing, note_retagging, record_labels, slot, slots
 from lessontag.catalogue.editing import follow_part, lock, requeue, store_details, store_labels
 from lessontag.catalogue.examples import taught_subjects
 from lessontag.catalogue.labels import Choice, corrected, load_rows
@@ -17,6 +17,10 @@ from lessontag.catalogue.tables import changes
 from lessontag.catalogue.verdicts import drop_verdicts, record_verdicts
 from lessontag.curriculum.shelf import Shelf
 from lessontag.errors import ForbiddenError, InvalidError, LessontagError, NotFoundError
+
+
+class AlreadyDecidedError(InvalidError):
+    """Two people were asked about one guess, and the other answered first."""
 
 
 @dataclass(frozen=True)
@@ -45,11 +49,13 @@ def decide(
         if asked:
             open_slots = {(facet, value if facet == "point" else "") for facet, value in asked.keys()}  # noqa: SIM118
             if any(each.decided_by not in (None, actor.id) and slot(each) in open_slots for each in before):
-                raise InvalidError("Someone else has just decided this label, so their decision stays.")
+                raise AlreadyDecidedError("Someone else has just decided this label, so their decision stays.")
         after = corrected(before, confirm, reject, actor.id)
+        if not differing(after, before):
+            return Decision(None, None)
         store_labels(connection, resource_id, after)
-        if change_id := record_labels(connection, actor, row, before, after):
-            record_verdicts(connection, change_id, row, before, after)
+        change_id = record_labels(connection, actor, row, before, after)
+        record_verdicts(connection, change_id, row, before, after)
         follow_part(connection, row)
         is_guide = row.kind in ("exam", "package") and any(choice.subject or choice.age for choice in (confirm, reject))
         return Decision(change_id, requeue(connection, row) if is_guide else None)

@@ -33,11 +33,15 @@ def record_verdicts(
 ) -> None:
     if resource.kind == "package" or not any(row.model_version for row in before):
         return  # the tagger has said nothing of it
-    given, offered = _given_from_above(connection, resource), {row.value for row in before if row.facet == "point"}
-    judged = [(row, row.status) for row in differing(before, after) if not row.is_decided and row.facet not in given]
-    missed = [(row, "missed") for row in after if row.facet == "point" and row.value not in offered]
-    where = {"resource_id": resource.id, "change_id": change_id}
-    if rows := [where | {"facet": row.facet, "value": row.value, "said": said} for row, said in (*judged, *missed)]:
+    borrowed, offered = _borrowed(connection, resource), {row.value for row in before if row.facet == "point"}
+    found: list[tuple[LabelRow, str]] = [(row, row.status) for row in differing(before, after) if not row.is_decided]
+    found += [(row, "missed") for row in after if row.facet == "point" and row.value not in offered]
+    rows = [
+        {"resource_id": resource.id, "change_id": change_id, "facet": row.facet, "value": row.value, "said": said}
+        for row, said in found
+        if row.facet not in borrowed
+    ]
+    if rows:
         connection.execute(upsert(connection, verdicts).on_conflict_do_nothing(), rows)
 
 
@@ -62,8 +66,8 @@ def track_record(connection: Connection, actor: Actor) -> TrackRecord:
     return TrackRecord(sure, guesses, right["missed", "point"])
 
 
-def _given_from_above(connection: Connection, resource: Any) -> set[str]:
-    """A part takes a subject or age from its paper, or from what a person said of its package: no credit for that."""
+def _borrowed(connection: Connection, resource: Any) -> set[str]:
+    """The labels that it takes from its paper, its questions or a person's word on its package earn no credit."""
     if resource.is_cut:
         return {"subject", "age"}
     given: set[str] = set()
@@ -71,4 +75,4 @@ def _given_from_above(connection: Connection, resource: Any) -> set[str]:
     while key is not None:
         given.update(row.facet for row in load_rows(connection, [key])[key] if row.status == "confirmed")
         key = connection.scalar(select(resources.c.parent_id).filter_by(id=key))
-    return given - {"point"}
+    return given | {"point"} if resource.kind == "exam" else given - {"point"}

@@ -5,7 +5,7 @@ from flask import jsonify, redirect, request, url_for
 from werkzeug import Response
 
 from lessontag.ages import STAGES, AgeRange, parse_range, stage_span
-from lessontag.catalogue.deciding import decide, undo
+from lessontag.catalogue.deciding import AlreadyDecidedError, decide, undo
 from lessontag.catalogue.labels import Choice
 from lessontag.errors import InvalidError
 from lms_adapter.api.resources import wake_all
@@ -13,7 +13,7 @@ from lms_adapter.pages.resource import ONE
 from lms_adapter.rendering import tell
 from lms_adapter.signin import actor, own_address
 from lms_adapter.state import catalogue, wake
-from lms_adapter.translating import gettext
+from lms_adapter.translating import gettext, said
 
 blueprint = APIBlueprint("judging", __name__, url_prefix="/resources", enable_openapi=False)
 
@@ -37,7 +37,10 @@ def judge(resource_id: int) -> Response:
         if confirm == Choice():
             raise InvalidError("Choose a label from the list first.")
         reject = shown if facet == "point" and shown != confirm else Choice()
-    decision = decide(catalogue(), actor(), resource_id, confirm, reject, shown if "asked" in form else None)
+    try:
+        decision = decide(catalogue(), actor(), resource_id, confirm, reject, shown if "asked" in form else None)
+    except AlreadyDecidedError as error:
+        return _done(resource_id, said(str(error)), None, is_late=True)
     if decision.queue:
         wake(decision.queue)
     way_back = decision.change_id and url_for(".take_back", resource_id=resource_id, change_id=decision.change_id)
@@ -68,8 +71,8 @@ def _choice(facet: str, value: str) -> Choice:
     return Choice(subject=value) if facet == "subject" else Choice(points=(value,))
 
 
-def _done(resource_id: int, note: str, way_back: str | None) -> Response:
+def _done(resource_id: int, note: str, way_back: str | None, *, is_late: bool = False) -> Response:
     if "X-CSRF-Token" in request.headers:
-        return jsonify(note=note, undo=way_back)
+        return jsonify(note=note, undo=way_back, is_late=is_late)
     tell(note)
     return redirect(own_address(request.form.get("next") or url_for("resource.show", resource_id=resource_id)), 303)

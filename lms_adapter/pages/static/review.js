@@ -66,7 +66,12 @@ function answer(card, verdict, form, submitter) {
     const body = new FormData(form, submitter);
     later(async () => {
       try {
-        step.undo = (await (await send(form.action, "POST", body)).json()).undo;
+        const reply = await (await send(form.action, "POST", body)).json();
+        step.undo = reply.undo;
+        if (reply.is_late) {
+          last.textContent = "";
+          tell(reply.note);
+        }
       } catch (error) {
         if (answered.includes(step)) putBack(step, "", true);
         throw error;
