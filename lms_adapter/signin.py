@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from contextlib import suppress
 from urllib.parse import quote, unquote
 
 from apiflask import APIBlueprint
@@ -12,7 +13,7 @@ from werkzeug.exceptions import Unauthorized
 
 from lessontag.catalogue import accounts
 from lessontag.catalogue.access import Actor
-from lessontag.errors import ForbiddenError
+from lessontag.errors import ForbiddenError, UnavailableError
 from lms_adapter.framing import cookie_scope as cookie_scope
 from lms_adapter.state import catalogue
 
@@ -116,12 +117,13 @@ def remember_wanted(response: Response) -> None:
 def prolong_session(response: Response) -> Response:
     """Someone who keeps coming never needs a new link."""
     if "session" in g and (response.status_code, response.mimetype) == (200, "text/html"):
-        with catalogue().database.glancing() as connection:
-            is_due = accounts.is_ageing(connection, g.session)
-        if is_due:
-            with catalogue().database.writing() as connection:
-                accounts.prolong(connection, g.session)
-            _keep(response, g.session)
+        with suppress(UnavailableError):  # the page is made, and the next one will do it
+            with catalogue().database.glancing() as connection:
+                is_due = accounts.is_ageing(connection, g.session)
+            if is_due:
+                with catalogue().database.writing() as connection:
+                    accounts.prolong(connection, g.session)
+                _keep(response, g.session)
     return response
 
 

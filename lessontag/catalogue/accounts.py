@@ -77,7 +77,7 @@ def add_key(
 def list_keys(connection: Connection) -> list[KeyEntry]:
     """Those that work, oldest first."""
     query = (
-        select(*accounts.c["id", "name", "role"], sources.c.name, accounts.c.created_at, credentials.c.expires_at)
+        select(accounts, sources.c.name.label("source"), credentials.c.expires_at.label("ends"))
         .select_from(credentials.join(accounts).join(sources))
         .where(credentials.c.kind == "key")
         .where(or_(credentials.c.expires_at.is_(None), credentials.c.expires_at > time.time()))
@@ -85,8 +85,8 @@ def list_keys(connection: Connection) -> list[KeyEntry]:
     )
     titles = course_titles(connection, "key")
     return [
-        KeyEntry(key, name, role, source, titles[key], moment(made), ends and moment(ends))
-        for key, name, role, source, made, ends in connection.execute(query)
+        KeyEntry(r.id, r.name, r.role, r.source, titles[r.id], moment(r.created_at), r.ends and moment(r.ends))
+        for r in connection.execute(query)
     ]
 
 

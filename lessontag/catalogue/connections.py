@@ -47,11 +47,14 @@ def list_connections(connection: Connection) -> list[LmsConnection]:
     uploads = select(resources.c.source_id, *figures).where(
         resources.c.root_id.is_(None), resources.c.owner_id.in_(senders)
     )
-    sent = {key: (*counts, moment(last)) for key, *counts, last in connection.execute(uploads.group_by("source_id"))}
+    rows = connection.execute(uploads.group_by("source_id"))
+    sent = {key: (count, failed, moment(last)) for key, count, failed, last in rows}
     keys = [key for key in list_keys(connection) if key.role == "lms"]
     found = (
         LmsConnection(key, name, url, [each for each in keys if each.source == name], *sent.get(key, (0, 0, None)))
-        for key, name, url in connection.execute(select(*sources.c["id", "name", "url"]).order_by(sources.c.name))
+        for key, name, url in connection.execute(
+            select(sources.c.id, sources.c.name, sources.c.url).order_by(sources.c.name)
+        )
     )
     return [each for each in found if each.url or each.keys or each.sent]
 

@@ -24,9 +24,10 @@ def count_examples(connection: Connection) -> int:
 def find_examples(connection: Connection, words: str, start: int) -> ExamplePage:
     """Those that have these words in their text, or as their id or subject. The latest come first."""
     words = tidy(words)
-    in_text = examples.c.record["text"].as_string().icontains(words, autoescape=True)
-    which = or_(examples.c.id == words, examples.c.subject == words, in_text) if words else true()
+    spellings = dict.fromkeys((words, words.lower(), words.capitalize()))  # SQLite folds only ASCII
+    in_text = (examples.c.record["text"].as_string().contains(each, autoescape=True) for each in spellings)
+    which = or_(examples.c.id == words, examples.c.subject == words, *in_text) if words else true()
     ids = connection.scalars(select(examples.c.id).where(which).order_by(examples.c.added_at.desc(), "id")).all()
     shown = ids[start : start + PAGE]
-    stored = dict(connection.execute(select(*examples.c["id", "record"]).where(examples.c.id.in_(shown))).all())
+    stored = dict(connection.execute(select(examples.c.id, examples.c.record).where(examples.c.id.in_(shown))).all())
     return ExamplePage(len(ids), [Record(**stored[key]) for key in shown])

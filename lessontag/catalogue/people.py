@@ -37,14 +37,14 @@ class Standing:
 
 
 def list_people(connection: Connection) -> list[Person]:
-    held = select(*credentials.c["account_id", "kind"], func.max(credentials.c.expires_at))
+    held = select(credentials.c.account_id, credentials.c.kind, func.max(credentials.c.expires_at))
     held = held.where(credentials.c.expires_at > time.time()).group_by("account_id", "kind")
     ends = {(person, kind): moment(until) for person, kind, until in connection.execute(held)}
     titles = course_titles(connection, "person")
-    rows = connection.execute(select(*accounts.c["id", "name", "role"], sources.c.name).join(sources).where(_PEOPLE))
+    query = select(accounts.c.id, accounts.c.name, accounts.c.role, sources.c.name).join(sources).where(_PEOPLE)
     found = (
         Person(key, name, role, source, titles[key], (key, "session") in ends, ends.get((key, "invitation")))
-        for key, name, role, source in rows
+        for key, name, role, source in connection.execute(query)
     )
     return sorted(found, key=lambda person: (person.name.casefold(), person.id))
 

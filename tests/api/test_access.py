@@ -1,9 +1,11 @@
 import re
+import time
+from urllib.parse import unquote
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import event, select, update
 
-from lessontag.catalogue import accounts
+from lessontag.catalogue import accounts, connections
 from lessontag.catalogue.tables import credentials
 from lessontag.errors import InvalidError
 from tests.lessons import EN, RU, ZH
@@ -20,19 +22,105 @@ def attempts(caller, resource_id):
     ]
 
 
+HTML = {"Accept": "text/html"}
 HIDDEN, SEEN, OWNED = [404] * 4, [200, 200, 403, 403], [200] * 4
 
 
+def routes(app):
+    """Each endpoint with its methods, and an address that reaches it."""
+    for rule in app.url_map.iter_rules():
+        path = re.sub(r"<[^>]+>", "1", re.sub(r"<any\(\W?([\w-]+)[^>]+>", r"\1", rule.rule))
+        for method in rule.methods - {"HEAD", "OPTIONS"}:
+            assert app.url_map.bind("").match(path, method)[0] == rule.endpoint
+            yield rule.endpoint, method, path
+
+
+def signed_in(school, name="teacher", role=None):
+    browser = school.app.test_client()
+    page = browser.get(f"/signin/{school.do(accounts.invite, name, role)}", follow_redirects=True)
+    return browser, re.search(r'data-token="(\w+)"', page.text)[1]
+
+
 def test_every_route_but_health_and_sign_in_is_closed(school):
-    opened = set()
-    for rule in school.app.url_map.iter_rules():
-        path = re.sub("<[^>]+>", "1", rule.rule)
-        for method in rule.methods:
-            for headers in ({}, {"Authorization": "Bearer lt_wrong"}):
-                reply = school.app.test_client().open(path, method=method, headers=headers)
-                if reply.status_code != 401:
-                    opened.add(rule.endpoint)
-    assert opened == {"health.show", "signin.accept", "static"}
+    opened = {
+        endpoint
+        for endpoint, method, path in routes(school.app)
+        for headers in ({}, {"Authorization": "Bearer lt_wrong"})
+        if school.app.test_client().open(path, method=method, headers=headers).status_code != 401
+    }
+    # The two sign-in routes are open too, and refuse a made-up token.
+    assert opened == {"health.show", "site.choose_language", "static"}
+
+
+def test_every_change_needs_the_session_s_own_token_and_the_admin_s_pages_an_admin(school):
+    (admin, _), (author, token) = signed_in(school, "head", "admin"), signed_in(school)
+    for endpoint, method, path in routes(school.app):
+        if method != "GET":
+            for given in ({}, {"csrf_token": token}):
+                reply = admin.open(path, method=method, data=given)
+                assert (reply.status_code, "did not come from" in reply.json["detail"]) == (403, True), endpoint
+        if endpoint.startswith("admin."):
+            reply = author.open(path, method=method, headers={"X-CSRF-Token": token})
+            assert reply.json["detail"] == "Only an admin can do this.", endpoint
+    assert school.admin.send("POST", base="/frame").status_code == 403
+
+
+def test_the_admin_s_forms_answer_odd_input_without_an_error_of_ours(school):
+    browser, token = signed_in(school, "head", "admin")
+    fields = "name title ages curriculum method source url course role id q page".split()
+    for value in ("", "a\x00'%", "9" * 600):
+        given = dict.fromkeys(fields, value)
+        for endpoint, method, path in routes(school.app):
+            if endpoint.startswith("admin."):
+                reply = browser.open(path, method=method, query_string=given, data=given | {"csrf_token": token})
+                assert reply.status_code in (200, 303, 404, 422), (endpoint, value)
+
+
+def test_the_policy_is_strict_and_tells_a_stranger_only_of_the_lms_that_they_came_from(school):
+    for name, address in (("a", "Moodle.example/learn"), ("b", "http://школа.example:8080"), ("c", "")):
+        school.do(connections.connect, name, address)
+    policy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
+    both = f"{policy} https://moodle.example http://xn--80atdl2c.example:8080"
+    browser, stranger = signed_in(school)[0], school.app.test_client()
+    assert browser.get("/upload").headers["Content-Security-Policy"] == both
+
+    def shown(**headers):
+        reply = stranger.get("/upload", headers=HTML | headers)
+        return reply.headers["Content-Security-Policy"], re.findall(r'href="(http[^"]+)', reply.text)
+
+    assert shown() == shown(Referer="https://moodle.example.other.example/") == (policy, [])
+    came = (f"{policy} https://moodle.example", ["https://moodle.example/learn"])
+    assert shown(Referer="https://moodle.example/course/view.php?id=2") == shown() == came
+
+    queries = []
+    event.listen(school.catalogue.database.engine, "before_cursor_execute", lambda *each: queries.append(each))
+    with browser.get("/static/lessontag.css") as reply:
+        assert (reply.headers["Content-Security-Policy"], queries) == (policy, [])
+
+
+def test_signing_in_leads_to_the_page_that_was_wanted_and_a_mailed_link_outlasts_a_scanner(school):
+    browser, token = school.app.test_client(), school.do(accounts.invite, "teacher", None)
+    browser.get("/?q=%E7%BB%86%E8%83%9E&age=12", headers=HTML)
+    assert browser.get("/signin/spent", headers=HTML).status_code == 401
+    for visitor in (school.app.test_client(), browser):
+        assert "This link is for teacher." in visitor.get(f"/invitation/{token}").text
+    assert unquote(browser.get(f"/signin/{token}").location) == "/?q=细胞&age=12"
+    assert browser.get(f"/invitation/{token}").location == "/"
+
+    for referrer, wanted in (("http://localhost/upload", "/upload"), ("http://localhost//other.example/", "/")):
+        browser = school.app.test_client()
+        browser.post("/signout", headers=HTML | {"Referer": referrer})
+        assert browser.get(f"/signin/{school.do(accounts.invite, 'teacher', None)}").location == wanted
+
+
+def test_a_session_in_use_is_prolonged_but_a_frame_s_is_not(school):
+    browser, token = signed_in(school)
+    frame, link = school.app.test_client(), browser.post("/frame", data={"csrf_token": token}).json["link"]
+    assert [each.get(link).status_code for each in (frame, school.app.test_client())] == [302, 401]
+    school.do(lambda connection: connection.execute(update(credentials).values(expires_at=time.time() + 60)))
+    assert ["Set-Cookie" in each.get("/upload").headers for each in (browser, browser, frame)] == [True, False, False]
+    lasting = select(credentials.c.kind).where(credentials.c.expires_at > time.time() + 29 * accounts.DAY)
+    assert school.do(lambda connection: connection.scalars(lasting).all()) == ["session"]
 
 
 def test_secrets_are_stored_hashed_and_serve_only_their_own_purpose(school):
@@ -120,9 +208,7 @@ def test_an_expired_invitation_is_refused(school):
 
 
 def test_a_browser_s_changes_need_the_page_s_token(school):
-    browser = school.app.test_client()
-    page = browser.get(f"/signin/{school.do(accounts.invite, 'teacher', None)}", follow_redirects=True)
-    token = re.search(r'data-token="(\w+)"', page.text)[1]
+    browser, token = signed_in(school)
     statuses = [
         browser.post(RESOURCES, json={"text": "a"}, headers={"X-CSRF-Token": given}).status_code
         for given in ("", "é", token)
