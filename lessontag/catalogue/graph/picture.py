@@ -101,6 +101,7 @@ def _edges(tally: Tally, owners: Mapping[str, str], above: Collection[str]) -> t
         ends = edge.source, edge.target
         if ends not in depends and ends[::-1] not in depends and not shown.isdisjoint(ends):
             (inner if shown.issuperset(ends) else outer).append(edge)
-    edges = fixed[:_MOST_DEPENDENCIES] + inner[:_MOST_PAIRS] + outer[:_MOST_ELSEWHERE]
+    pairs = sorted(inner[:_MOST_PAIRS] + outer[:_MOST_ELSEWHERE], key=lambda edge: -(edge.count or 0))
+    edges = fixed[:_MOST_DEPENDENCIES] + pairs
     reached = {key for edge in edges for key in (edge.source, edge.target)}
     return elsewhere & reached, edges, len(fixed) + len(inner) + len(outer) - len(edges)
