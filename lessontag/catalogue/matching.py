@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, get_args
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, false, func, or_, select
 
 from lessontag.catalogue.access import Actor, can_see
 from lessontag.catalogue.facets import MOST_VALUES
@@ -99,10 +99,10 @@ class Matcher:
 
 
 def _holds(pattern: str, fields: tuple[Field, ...]) -> ColumnElement[bool]:
-    own = texts.c.resource_id == resources.c.id
-    opening = select(func.substr(texts.c.text, 1, _TITLE_LENGTH)).where(own).scalar_subquery()
-    found = {
-        "title": func.coalesce(*resources.c["title", "own_title", "filename"], opening).regexp_match(pattern),
-        "text": exists().where(own, texts.c.text.regexp_match(pattern)),
-    }
-    return or_(*(found[name] if name in found else resources.c[name].regexp_match(pattern) for name in fields))
+    # Not EXISTS, for which Postgres may check every text in the catalogue once, however few the index has left.
+    text = select(texts.c.text).where(texts.c.resource_id == resources.c.id).scalar_subquery()
+    opening = None if "text" in fields else func.substr(text, 1, _TITLE_LENGTH)
+    title = func.coalesce(*resources.c["title", "own_title", "filename"], opening)
+    details = (title if name == "title" else resources.c[name] for name in fields if name != "text")
+    found = [each.is_not(None) & each.regexp_match(pattern) for each in details]  # SQLite calls Python even for a null
+    return or_(*found, *[text.regexp_match(pattern)] * ("text" in fields))

@@ -29,11 +29,9 @@ class Unpacked:
     @property
     def digest(self) -> int | None:
         """Of all that it holds. Its own text is only an outline, which two different packages may share."""
-        members = self.package.members
-        contents = (
-            self.files[m.name].digest if m.name in self.files else m.document and m.document.text for m in members
-        )
-        return parts.text_digest("\n".join(filter(None, (self.package.outline.text, *contents))))
+        contents = [member.document.text for member in self.package.members if member.document]
+        digests = [file.digest for file in self.files.values()]
+        return parts.text_digest("\n".join((self.package.outline.text, *contents, *digests)))
 
 
 def store_members(connection: Connection, parent_id: int, unpacked: Unpacked, priority: jobs.Priority) -> set[str]:

@@ -1,11 +1,11 @@
 """The order of a search's results, and which of several identical copies stands for them: the first in that order."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, case, func, literal
+from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, literal, select
 
 from lessontag.catalogue.fulltext import index_of, score
 from lessontag.catalogue.matching import Search
@@ -64,17 +64,28 @@ def collapsed(rows: Iterable[Any]) -> dict[Place, int]:
     return results | {max(places): len(places) - 1 for places in groups.values()}
 
 
-def browse(
-    connection: Connection, query: Select[Any], wanted: Search, after: Place | None
-) -> Iterator[tuple[Place, int]]:
-    """Unranked results in order, with their copies' number, however far they go past those that are counted."""
+def count_copies(connection: Connection, query: Select[Any], ids: Collection[int]) -> dict[int, int]:
+    """For each of these results that has any, how many other matches have its text, with no cap."""
+    other = resources.alias()
+    has_copy = exists().where(other.c.text_digest == _digest, other.c.id != _id)
+    if not (digests := dict(connection.execute(select(_id, _digest).where(_id.in_(ids), has_copy)).all())):
+        return {}
+    matches = query.with_only_columns(_digest, func.count()).where(_digest.in_(digests.values())).order_by(None)
+    counts = dict(connection.execute(matches.group_by(_digest)).all())
+    return {key: counts[digest] - 1 for key, digest in digests.items()}
+
+
+def browse(connection: Connection, query: Select[Any], wanted: Search, after: Place | None) -> Iterator[Place]:
+    """Unranked results in order, however far they go past those that are counted."""
     query, size = query.with_only_columns(*place_columns(connection, wanted)).order_by(None), wanted.limit + 1
+    rows: Sequence[Any]
+    copies: Sequence[Any]
     for stretch, is_parts in _stretches(query, wanted):
         while rows := connection.execute(stretch.where(*_after(after, is_parts)).limit(size)).all():
             digests = {digest for digest, _, _ in rows if digest is not None}
             copies = connection.execute(query.where(_digest.in_(digests))).all() if digests else []
             results = collapsed([*copies, *(row for row in rows if row[0] is None)])
-            yield from ((row[1:], results[row[1:]]) for row in rows if row[1:] in results)
+            yield from (row[1:] for row in rows if row[1:] in results)
             after = rows[-1][1:]
             # Stepping through thousands of copies of one text would read them all again at each step.
             if spent := [row[0] for row in copies if results.get(row[1:], 0) > size]:

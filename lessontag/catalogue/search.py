@@ -12,7 +12,7 @@ from lessontag.catalogue import facets
 from lessontag.catalogue.access import Actor, can_see
 from lessontag.catalogue.emptiness import Emptiness, explain
 from lessontag.catalogue.matching import Matcher, Search
-from lessontag.catalogue.ranking import Cursor, browse, collapsed, is_ranked, place_columns
+from lessontag.catalogue.ranking import Cursor, browse, collapsed, count_copies, is_ranked, place_columns
 from lessontag.catalogue.resources import Resource, load_resources
 from lessontag.catalogue.store import Catalogue
 from lessontag.catalogue.tables import resources, texts
@@ -54,23 +54,25 @@ def search(catalogue: Catalogue, actor: Actor, wanted: Search) -> Page:
         found = connection.execute(placed.limit(MOST_COUNTED + 1)).all()
         counted, is_exact = found[:MOST_COUNTED], len(found) <= MOST_COUNTED
         results = collapsed(counted)
-        if is_exact or is_ranked(wanted):
-            later = (result for result in results.items() if after is None or result[0] < after)
-            following = nlargest(wanted.limit + 1, later)
-        else:
+        following = nlargest(wanted.limit + 1, (place for place in results if after is None or place < after))
+        # The newest are the first in order, until they run out or the parts begin.
+        if not is_exact and not is_ranked(wanted) and (len(following) <= wanted.limit or following[-1][1] < 0):
             following = list(islice(browse(connection, query, wanted, after), wanted.limit + 1))
         shown, has_more = following[: wanted.limit], len(following) > wanted.limit
+        copies = {abs(key): results.get((rank, key), 0) for rank, key in shown}
+        if wanted.collapse and not is_exact:
+            copies |= count_copies(connection, query, copies)
         left_out = 0
         if wanted.is_aged and not wanted.suggested_ages:
             left_out = matcher.count(replace(wanted, suggested_ages=True), MOST_COUNTED, *held)
         digests = [row[-3] for row in counted] if len(results) < len(counted) else None
         return Page(
-            items=_hits(catalogue, connection, actor, {abs(key): copies for (_, key), copies in shown}, wanted),
+            items=_hits(catalogue, connection, actor, copies, wanted),
             total=len(results),
             total_exact=is_exact,
             facets=facets.count_facets(connection, matcher.shelf, counted, digests, wanted.most_values),
             suggested_age_left_out=left_out,
-            next=str(Cursor(cursor.newest if cursor else abs(found[0][-1]), shown[-1][0])) if has_more else None,
+            next=str(Cursor(cursor.newest if cursor else abs(found[0][-1]), shown[-1])) if has_more else None,
             why_empty=explain(matcher, wanted, MOST_COUNTED) if wanted.explain and not found else None,
         )
 

@@ -117,11 +117,13 @@ def test_parts_follow_the_uploads_and_paging_is_the_same_past_the_cap(school, mo
     everything = [*papers[::-1], *lessons[::-1], *newer, *older]
     distinct = [*papers[::-1], lessons[-1], *(lessons[n] for n in (19, 17, 16, 15, 14, 13, 12, 11)), *newer, older[-1]]
     assert pages(school, q="speed", collapse=True) == school.admin.found(q="speed", collapse=True, limit=200)
-    for most in (100, 5):
+    for most in (100, 50, 5):
         monkeypatch.setattr(search, "MOST_COUNTED", most)
         assert pages(school, uploads_first=True) == everything
         assert pages(school, uploads_first=True, collapse=True) == distinct
         assert pages(school, collapse=True) == sorted(distinct, reverse=True)
+        first = school.admin.search(uploads_first=True, collapse=True, limit=4)["items"]
+        assert [item["copies"] for item in first] == [0, 0, 22, 2]
 
 
 def test_an_empty_result_says_why_from_what_the_caller_sees(school):
