@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Literal
 
 from sqlalchemy import Connection, func, insert, select, update
@@ -30,7 +30,7 @@ def slots(change: Any) -> set[Slot]:
 
 
 def as_rows(stored: Iterable[dict[str, Any]]) -> list[LabelRow]:
-    return [LabelRow(**row | {"places": tuple(Place(**place) for place in row["places"])}) for row in stored]
+    return [replace(LabelRow(**row), places=tuple(Place(**place) for place in row["places"])) for row in stored]
 
 
 def differing(rows: Sequence[LabelRow], others: Sequence[LabelRow]) -> list[LabelRow]:

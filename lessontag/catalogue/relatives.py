@@ -25,6 +25,7 @@ class Relatives:
     parent: Resource | None
     parts: Some
     copies: Some
+    source_id: int
     course_title: str | None
     own_title: str | None
     """As a person gave it, where `Resource.title` falls back on the file's."""
@@ -51,6 +52,7 @@ def relatives(catalogue: Catalogue, connection: Connection, actor: Actor, resour
         next(iter(load_resources(catalogue, connection, actor, [row.parent_id])), None) if row.parent_id else None,
         some(resources.c.parent_id == resource_id, _MOST_PARTS),
         some(is_copy & (resources.c.kind != "package"), _MOST_COPIES) if has_text else Some([], 0),
+        row.source_id,
         row.course_title,
         row.title,
         bool(row.is_cut),

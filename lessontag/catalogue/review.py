@@ -15,7 +15,7 @@ from lessontag.catalogue.tables import labels, resources
 from lessontag.tagging.labels import AgeLabel, PointLabel, SubjectLabel
 
 MOST_COUNTED = 1000
-_AT_ONCE = 12
+_AT_ONCE, _SHORTLIST = 12, 500
 _SHOWN = 900  # characters
 
 # The filters that a resource is missing from. The subject comes first, since it decides which points are tried.
@@ -44,13 +44,17 @@ def guesses(
     catalogue: Catalogue, actor: Actor, facet: Facet | None = None, after: tuple[int, int] | None = None
 ) -> Guesses:
     """Of a few resources: the neediest, then the newest. A resource's guesses come together, so it is read once."""
-    ranked = select(resources.c.id, resources.c.kind, resources.c.parent_id, _NEED.label("need")).where(*_open(actor))
+    ranked = select(resources.c.id).where(*_open(actor)).order_by(_NEED.desc(), resources.c.id.desc())
     if after:
         ranked = ranked.where(tuple_(_NEED, resources.c.id) < after)
-    query = ranked.where(exists(_asked(facet).where(labels.c.resource_id == resources.c.id).correlate(resources)))
-    query = query.add_columns(is_cut().label("is_cut")).order_by(_NEED.desc(), resources.c.id.desc()).limit(_AT_ONCE)
+    has_guess = exists(_asked(facet).where(labels.c.resource_id == resources.c.id).correlate(resources))
+    query = ranked.add_columns(_NEED.label("need"), is_cut().label("is_cut")).where(has_guess).limit(_AT_ONCE)
     with catalogue.database.reading() as connection:
-        rows = {row.id: row for row in connection.execute(query)}
+        # The neediest nearly always have guesses, which spares a look at every resource's labels.
+        neediest = connection.scalars(ranked.limit(_SHORTLIST)).all()
+        rows = {row.id: row for row in connection.execute(query.where(resources.c.id.in_(neediest)))}
+        if len(rows) < _AT_ONCE and len(neediest) == _SHORTLIST:
+            rows = {row.id: row for row in connection.execute(query)}
         found = load_resources(catalogue, connection, actor, list(rows))
     items = [guess for each in found for guess in _of(each, rows[each.id].is_cut) if facet in (None, guess.facet)]
     return Guesses(items, (rows[found[-1].id].need, found[-1].id) if len(found) == _AT_ONCE else None)

@@ -1,5 +1,6 @@
 """One resource: its text with the evidence marked, its labels, and what can be done to it."""
 
+from dataclasses import replace
 from typing import Any
 
 from apiflask import APIBlueprint
@@ -55,6 +56,8 @@ def side(resource_id: int) -> str:
 @blueprint.get(f"{ONE}/similar")
 def similar(resource_id: int) -> str:
     found = similar_resources(catalogue(), actor(), resource_id, _MOST_SIMILAR)
+    if "copies" in request.args:  # the page lists them already
+        found = [match for match in found if not match.identical]
     return render_template("resource_similar.html", found=found)
 
 
@@ -73,7 +76,9 @@ def edit(resource_id: int) -> Response | tuple[str, int]:
             return _back(resource_id, gettext("The details are saved."))
     with catalogue().database.reading() as connection:
         around = relatives(catalogue(), connection, actor(), resource_id)
-        choices = {"courses": open_courses(connection, actor()), "curricula": list(catalogue().shelf(connection).own)}
+        # It can move only within its own source, which an admin's need not be.
+        courses = open_courses(connection, replace(actor(), source_id=around.source_id))
+        choices = {"courses": courses, "curricula": list(catalogue().shelf(connection).own)}
     if not around.can_change or around.is_cut:
         return redirect(url_for(".show", resource_id=resource_id))
     page = render_template(

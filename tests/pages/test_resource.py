@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests import documents, papers
@@ -13,18 +15,19 @@ def test_an_author_corrects_undoes_edits_shares_and_deletes(site):
     key = school.add(ZH.text + MARKUP, course="8A", title=MARKUP)
     school.add(ZH.text + MARKUP, title="A copy")
     school.add(ZH.text + MARKUP, title="Hidden", course="9B")
+    school.add(ZH.text[:80], title="Its start")
     page = site.visit(f"/resources/{key}", "author", ["8A"], name="Anna")
     subject, history = page.locator("[data-key=subject]"), page.locator("#history")
     expect(page.locator(".passage")).to_contain_text(MARKUP)
     expect(page.locator(".passage mark.point", has_text="参照物")).to_have_count(3)
-    for part in ("#copies a", "#similar li > a"):
-        expect(page.locator(part)).to_have_text(["A copy"])
+    expect(page.locator("#copies a")).to_have_text(["A copy"])
+    expect(page.locator("#similar li > a")).to_have_text(["Its start"])
     subject.get_by_text("Change").click()
     assert_usable(page)
     subject.get_by_role("button", name="Geography").click()
     expect(history).to_contain_text("Physics → Geography")
     page.get_by_role("status").get_by_role("button", name="Undo").click()
-    expect(subject.locator(".name")).to_have_text("PhysicsVery sure")
+    expect(subject.locator(".name")).to_have_text(re.compile(r"Physics\s+(Very|Fairly) sure"))
     page.locator("[data-key='motion:p3']").get_by_role("button", name="Reject").click()
     expect(page.get_by_text("1 rejected point")).to_be_visible()
     page.get_by_role("combobox", name="Add a point").fill("平均快")

@@ -6,7 +6,7 @@ let sending = false;
 
 async function redraw(key) {
   const fresh = await fragment(labels().dataset.source);
-  for (const open of document.querySelectorAll("details[id][open]")) fresh.getElementById(open.id)?.toggleAttribute("open");
+  for (const open of document.querySelectorAll("details[id][open]")) fresh.getElementById(open.id)?.toggleAttribute("open", true);
   for (const id of ["labels", "about"]) document.getElementById(id).replaceWith(fresh.getElementById(id));
   // The pressed button is gone. Its row takes the focus, so that a second press decides nothing.
   const row = [...labels().querySelectorAll("[data-key]")].find((each) => each.dataset.key === key && each.checkVisibility());

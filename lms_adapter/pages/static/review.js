@@ -26,7 +26,9 @@ async function fill() {
   const more = queue.querySelector("[data-more]");
   if (fetching || !more || queue.childElementCount > AHEAD) return;
   fetching = true;
-  const fresh = await fragment(more.dataset.more).finally(() => (fetching = false));
+  const fresh = await fragment(more.dataset.more).catch((error) => tell(error.message, { bad: true }));
+  fetching = false;
+  if (!fresh) return setTimeout(fill, 5000);
   // A resource that has had some answers ranks lower, and comes round again.
   for (const card of fresh.querySelectorAll(".guess")) seen.has(card.dataset.key) ? card.remove() : seen.add(card.dataset.key);
   const wasEmpty = !current();
