@@ -16,7 +16,7 @@ from lessontag.curriculum.columns import (
 )
 from lessontag.curriculum.lookup import key_of
 from lessontag.curriculum.tree import Point
-from lessontag.errors import InvalidError
+from lessontag.errors import InvalidError, TooLargeError
 from lessontag.language.analysis import analyse
 from lessontag.reading.document import tidy
 from lessontag.reading.faults import Faults, Where
@@ -148,7 +148,7 @@ def _add_by_levels(draft: Draft, row: Row, place: Where, levels: list[str], abov
     return draft.points[parent]
 
 
-def from_outline(text: str) -> Draft:
+def from_outline(text: str, most_points: int) -> Draft:
     """Each line is a point, under the nearest line above that is less indented or a higher Markdown heading."""
     draft = Draft()
     above: list[tuple[float, str]] = []
@@ -166,4 +166,6 @@ def from_outline(text: str) -> Draft:
         point = draft.points[point_id]
         draft.points[point_id] = replace(point, aliases=listed("|".join((*point.aliases, *names[1:]))))
         above.append((depth, point_id))
+        if len(draft.points) > most_points:
+            raise TooLargeError(f"The outline has too many lines: the limit is {most_points:,}. Split it into parts.")
     return draft

@@ -15,6 +15,7 @@ from lessontag.reading.tables import find_tables, is_spreadsheet
 
 MOST_POINTS = 20_000
 MOST_LEVELS = 50
+_MOST_ROWS = 2 * MOST_POINTS  # a point may have a row for each lesson on it
 OUTLINES = (".txt", ".md")
 
 
@@ -22,10 +23,10 @@ def read_curriculum(data: bytes, name: str, encoding: str | None = None, filenam
     """Points that the file gives no id have provisional ones, which `changes.reconcile` settles."""
     if not re.fullmatch(r"\w[\w. -]{0,99}", name):
         raise InvalidError(f"'{name}' cannot name a curriculum: use up to 100 letters, digits, dots and hyphens.")
-    if tables := find_tables(data, _is_header, column_name, encoding):
+    if tables := find_tables(data, _is_header, column_name, encoding, most_rows=_MOST_ROWS):
         draft = from_tables(tables)
     elif PurePath(filename).suffix.lower() in OUTLINES and not is_spreadsheet(data):
-        draft = from_outline(decode(data, encoding))
+        draft = from_outline(decode(data, encoding), _MOST_ROWS)
     else:
         raise InvalidError(
             "The table needs a header row: id, parent_id and name, or two or more of Chapter, Section and Point. "
@@ -60,7 +61,11 @@ def _broken_link(point: Point, above: Point, seen: set[str], draft: Draft) -> Fa
     if above.parent_id not in draft.points:
         return Fault(draft.places[above.id], f"the parent '{above.parent_id}' is not an id in the table.")
     if above.parent_id in seen:
-        return Fault(draft.places[above.id], f"'{above.id}' is its own ancestor (a cycle).")
+        cycle = [above.id]
+        while (parent := draft.points[cycle[-1]].parent_id) and parent != above.id:
+            cycle.append(parent)
+        last = max(cycle, key=lambda key: (draft.places[key].number, key))  # one fault, from whichever point it is met
+        return Fault(draft.places[last], f"'{last}' is its own ancestor (a cycle).")
     if len(seen) >= MOST_LEVELS:
         return Fault(draft.places[point.id], f"the tree is more than {MOST_LEVELS} levels deep.")
     return None

@@ -78,15 +78,17 @@ def find_tables(
     encoding: str | None = None,
     *,
     prose: bool = False,
+    most_rows: int | None = None,
 ) -> list[Table]:
     """A table for each sheet that has a header. Columns are named in small letters with underscores, then renamed.
 
     In a table of `prose`, cells keep their line breaks, and a heading may come again: `Row.pairs` has every cell.
     """
     if is_spreadsheet(data):
-        return [table for name, rows in _sheets(data) if (table := _table(rows, is_header, rename, prose, name))]
+        found = (_table(_capped(rows, most_rows), is_header, rename, prose, name) for name, rows in _sheets(data))
+        return list(filter(None, found))
     text = decode(data, encoding)
-    tables = (_table(_csv_rows(text, separator), is_header, rename, prose) for separator in ",;\t")
+    tables = (_table(_capped(_csv_rows(text, separator), most_rows), is_header, rename, prose) for separator in ",;\t")
     return list(islice(filter(None, tables), 1))
 
 
@@ -101,10 +103,8 @@ def read_grids(data: bytes, most_rows: int, encoding: str | None = None) -> dict
     grids: dict[str | None, list[list[str]]] = {}
     filled = 0
     for name, lines in sheets:
-        for cells in lines:
-            grids.setdefault(name, []).append(row := list(map(tidy, cells)))
-            if (filled := filled + any(row)) > most_rows + _HEADER_WITHIN * len(grids):
-                raise TooLargeError(f"The table has too many rows: the limit is {most_rows:,}. Split it into parts.")
+        grids[name] = [list(map(tidy, cells)) if any(cells) else [] for cells in _capped(lines, most_rows, filled)]
+        filled += max(sum(map(bool, grids[name])) - 1, 0)
     return {name: grid for name, grid in grids.items() if any(map(any, grid))}
 
 
@@ -122,6 +122,14 @@ def rows_under(grid: list[list[str]], number: int) -> Iterator[tuple[int, list[s
     headings = grid[number - 1] if 0 < number <= len(grid) else []
     _refuse_export([_column(cell) for cells in grid[:_HEADER_WITHIN] for cell in cells])
     return _entries(headings or [""], enumerate(grid[number:], number + 1))
+
+
+def _capped(lines: Iterator[list[str]], most_rows: int | None, filled: int = 0) -> Iterator[list[str]]:
+    """Empty rows do not count, and there is room for a title and a header."""
+    for cells in lines:
+        if most_rows and (filled := filled + any(cells)) > most_rows + _HEADER_WITHIN:
+            raise TooLargeError(f"The table has too many rows: the limit is {most_rows:,}. Split it into parts.")
+        yield cells
 
 
 def _evenness(text: str, separator: str) -> tuple[int, int]:
@@ -209,7 +217,7 @@ def _csv_rows(text: str, separator: str) -> Iterator[list[str]]:
                 return
             if cells and cells[-1].endswith(_END):
                 raise InvalidError(f"Row {number} opens a quote that is never closed.")
-            yield [_GUARD.sub("", cell) for cell in cells]
+            yield [_GUARD.sub("", cell) for cell in cells] if any(cells) else cells
     except csv.Error as error:
         raise InvalidError(f"Line {reader.line_num} is not CSV: {error}.") from None
 

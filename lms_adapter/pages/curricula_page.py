@@ -101,9 +101,8 @@ def switch() -> Response:
         for name in sorted(request.form.getlist("name")):
             curricula.switch_curriculum(connection, name, is_on)
     tell(gettext("Switched on.") if is_on else gettext("Switched off. Resources keep its points until you retag."))
-    name = request.form.get("from")
-    address = url_for(".read", name=name, changed=1) if name else url_for(".show", changed=1)
-    return redirect(address, 303)
+    shown = request.form.get("from") or None
+    return redirect(url_for(".read" if shown else ".show", name=shown, changed=1), 303)
 
 
 @blueprint.post("/retag")

@@ -51,7 +51,8 @@ def resolve_points(
     records: Iterable[Record], shelf: Shelf, curriculum: str | None, meant: Mapping[str, str] | None = None
 ) -> Resolved:
     """`meant` gives, for a name that matches no point, the reference of the candidate that a person chose."""
-    resolver, resolved = _Resolver(shelf, curriculum), []
+    resolver = _Resolver(shelf, curriculum)
+    resolved: list[Record] = []
     missed: dict[str, tuple[Scope, list[Match]]] = {}
     holders: defaultdict[str, list[int]] = defaultdict(list)
     for record in records:

@@ -1,5 +1,5 @@
 // Browsing and editing a curriculum, and waiting for a training.
-import { fragment } from "./lessontag.js";
+import { fragment, tell } from "./lessontag.js";
 
 const filter = document.querySelector("#filter");
 const swap = (content, id) => document.getElementById(id).replaceWith(content.getElementById(id));
@@ -44,6 +44,8 @@ async function edit(button) {
       swap(saved, "standing");
       row.parentElement.querySelector(":scope > .fold")?.setAttribute("aria-label", form.elements.name.value);
       close(saved.querySelector(".point-row"));
+      const retag = document.querySelector("#standing .offer button"); // which may be far up the page
+      tell(form.dataset.saved, { action: [retag.textContent, () => document.querySelector("#standing .offer").submit()] });
     } catch (error) {
       Object.assign(form.querySelector(".error"), { hidden: false, textContent: error.message });
     }
