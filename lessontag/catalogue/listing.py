@@ -10,7 +10,7 @@ from lessontag.catalogue.resources import load_resources
 from lessontag.catalogue.search import Hit, Page, Search, search
 from lessontag.catalogue.store import Catalogue
 from lessontag.catalogue.tables import courses, resources, texts
-from lessontag.language.snippets import Snippet, after_opening, highlighted
+from lessontag.language.snippets import Snippet, highlighted, leaving_out
 
 _OPENING = 200
 _UNTITLED_LENGTH, _LONGEST_TITLE = 80, 110
@@ -60,18 +60,18 @@ def list_results(catalogue: Catalogue, actor: Actor, wanted: Search) -> Listing:
 
 
 def _worded(hit: Hit, opening: str, wanted: Search) -> tuple[Snippet, Snippet]:
-    """A title that is the start of the text is not said again: the snippet goes on from it."""
+    """A title that was taken from the text is not said again. A question's may follow a passage that it shares."""
     line, snippet = " ".join(opening.partition("\n")[0].split()), hit.snippet
     number = f"{hit.number}. " if hit.number and hit.title.startswith(f"{hit.number}. ") else ""
     title = " ".join(hit.title.removeprefix(number).split())
-    is_cut = title.endswith("…") or len(hit.title) == _UNTITLED_LENGTH
-    start = title.removesuffix("…")
-    if title == line or (is_cut and line.startswith(start) and len(line) <= _LONGEST_TITLE):
-        title, snippet = line, after_opening(snippet, line, "")
-    elif is_cut and line.startswith(start):
-        space = start.rfind(" ", -20)
-        start = start[:space] if space > 0 else start
-        title, snippet = f"{start}…", after_opening(snippet, start, "…")
+    is_cut, words = title.endswith("…") or len(hit.title) == _UNTITLED_LENGTH, title.removesuffix("…")
+    if is_cut and line.startswith(words) and len(line) <= _LONGEST_TITLE:
+        title, words, is_cut = line, line, False
+    elif is_cut and (number or line.startswith(words)):
+        words = words[:space] if (space := words.rfind(" ", -20)) > 0 else words
+        title = f"{words}…"
+    if number or title == line or (is_cut and line.startswith(words)):
+        snippet = leaving_out(snippet, words, is_cut=is_cut, anywhere=bool(number))
     return highlighted(number + title, wanted.words, wanted.marked), snippet
 
 

@@ -78,12 +78,14 @@ def count_copies(connection: Connection, query: Select[Any], ids: Collection[int
 def browse(connection: Connection, query: Select[Any], wanted: Search, after: Place | None) -> Iterator[Place]:
     """Unranked results in order, however far they go past those that are counted."""
     query, size = query.with_only_columns(*place_columns(connection, wanted)).order_by(None), wanted.limit + 1
-    rows: Sequence[Any]
-    copies: Sequence[Any]
+
+    def rows_of(statement: Select[Any]) -> Sequence[Any]:
+        return connection.execute(statement).all()
+
     for stretch, is_parts in _stretches(query, wanted):
-        while rows := connection.execute(stretch.where(*_after(after, is_parts)).limit(size)).all():
+        while rows := rows_of(stretch.where(*_after(after, is_parts)).limit(size)):
             digests = {digest for digest, _, _ in rows if digest is not None}
-            copies = connection.execute(query.where(_digest.in_(digests))).all() if digests else []
+            copies = rows_of(query.where(_digest.in_(digests))) if digests else []
             results = collapsed([*copies, *(row for row in rows if row[0] is None)])
             yield from (row[1:] for row in rows if row[1:] in results)
             after = rows[-1][1:]

@@ -50,13 +50,17 @@ def highlighted(text: str, query: Sequence[QueryWord], pattern: str | None = Non
     return Snippet(text, _highlights(text, query) if query else ())
 
 
-def after_opening(shown: Snippet, opening: str, lead: str) -> Snippet:
-    """The snippet with `lead` in place of these words, if it starts with them."""
-    if not shown.text.startswith(opening):
+def leaving_out(shown: Snippet, words: str, *, is_cut: bool, anywhere: bool) -> Snippet:
+    """The snippet without these words at its start, or `anywhere`. A gap is marked, unless it is a whole opening."""
+    start = shown.text.find(words)
+    if start < 0 or (start and not anywhere):
         return shown
-    rest = shown.text.removeprefix(opening).lstrip()
-    cut, shift = len(shown.text) - len(rest), len(lead) + len(rest) - len(shown.text)
-    return Snippet(lead + rest, tuple((max(a, cut) + shift, b + shift) for a, b in shown.highlights if b > cut))
+    head, rest = shown.text[:start] + "…" * bool(start or is_cut), shown.text[start + len(words) :]
+    rest = rest if start else rest.lstrip()
+    end, shift = len(shown.text) - len(rest), len(head) + len(rest) - len(shown.text)
+    before = ((a, min(b, start)) for a, b in shown.highlights if a < start)
+    after = ((max(a, end) + shift, b + shift) for a, b in shown.highlights if b > end)
+    return Snippet(head + rest, (*before, *after))
 
 
 def _highlights(text: str, query: Sequence[QueryWord]) -> tuple[tuple[int, int], ...]:

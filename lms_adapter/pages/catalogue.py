@@ -22,6 +22,7 @@ from lessontag.curriculum.narrowing import branches
 from lessontag.curriculum.subjects import built_in_subject
 from lessontag.errors import InvalidError, TooLargeError
 from lessontag.language.query import typed_words
+from lessontag.reading.document import tidy
 from lms_adapter.api.export import attachment
 from lms_adapter.api.schemas import Id, SearchQuery
 from lms_adapter.problems import as_problem
@@ -106,9 +107,9 @@ def _apply(action: str, ids: list[int]) -> bulk.Outcome:
 
 
 def _address() -> Address:
-    values = {name: value for name, value in request.args.items() if name in SearchQuery.model_fields}
+    values = {name: tidy(value) for name, value in request.args.items() if name in SearchQuery.model_fields}
     values["fields"] = ",".join(request.args.getlist("fields"))
-    return Address({name: value for name, value in values.items() if value.strip()}, url_for("catalogue.show"))
+    return Address({name: value for name, value in values.items() if value}, url_for("catalogue.show"))
 
 
 def _search(address: Address) -> tuple[Address, Search]:

@@ -5,9 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lessontag.catalogue import bulk, search
+from lessontag.catalogue.accounts import built_in_actor
+from lessontag.catalogue.filters import Filters
+from lessontag.catalogue.listing import list_results
 from lessontag.language.exact import patterns
 from lessontag.language.query import split_grade
-from tests import documents
+from tests import documents, papers
 from tests.api.test_export import ids as exported
 from tests.api.test_search import aged, pages
 from tests.lessons import EN, RU, ZH
@@ -112,10 +115,10 @@ def test_copies_collapse_among_what_the_caller_sees_and_each_count_is_what_its_f
 
 def test_parts_follow_the_uploads_and_paging_is_the_same_past_the_cap(school, monkeypatch):
     lessons = [school.admin.add(f"Speed lesson {number % 9 if number < 20 else 0}") for number in range(40)]
-    papers = [school.add(f"{PAPER}\n10. Why is it {word}?", split=True) for word in ("red", "blue")]
-    older, newer = (school.admin.found(parent=paper) for paper in papers)
-    everything = [*papers[::-1], *lessons[::-1], *newer, *older]
-    distinct = [*papers[::-1], lessons[-1], *(lessons[n] for n in (19, 17, 16, 15, 14, 13, 12, 11)), *newer, older[-1]]
+    exams = [school.add(f"{PAPER}\n10. Why is it {word}?", split=True) for word in ("red", "blue")]
+    older, newer = (school.admin.found(parent=paper) for paper in exams)
+    everything = [*exams[::-1], *lessons[::-1], *newer, *older]
+    distinct = [*exams[::-1], lessons[-1], *(lessons[n] for n in (19, 17, 16, 15, 14, 13, 12, 11)), *newer, older[-1]]
     assert pages(school, q="speed", collapse=True) == school.admin.found(q="speed", collapse=True, limit=200)
     for most in (100, 50, 5):
         monkeypatch.setattr(search, "MOST_COUNTED", most)
@@ -142,6 +145,16 @@ def test_an_empty_result_says_why_from_what_the_caller_sees(school):
     assert why(q="tangent 参照物") == ([], [("words", "参照物", 1), ("words", "tangent", 1)])
     assert why(q="volcano", language="zh") == (["volcano"], [("q", "", 1)])
     assert author.search(q="volcano")["why_empty"] is None
+
+
+def test_a_card_does_not_repeat_its_title(school):
+    school.add(papers.EN, title="Mock paper")
+    wanted = search.Search("score", Filters(kind="question"))
+    cards = list_results(school.catalogue, school.do(built_in_actor, "local"), wanted).cards
+    shown = {card.resource.number: card for card in cards}["A.4"]
+    assert (shown.parent_title, shown.title.text[-24:]) == ("Mock paper", "bability that the score…")
+    assert "quiz. … is even?" in shown.snippet.text
+    assert [shown.snippet.text[start:end] for start, end in shown.snippet.highlights] == ["scored"]
 
 
 def test_a_selection_changes_what_it_may_and_reports_the_rest(school, monkeypatch):

@@ -97,4 +97,5 @@ def test_a_selection_spans_pages_and_is_relabelled_shared_and_exported(site):
     page.get_by_text("Sharing").click()
     page.get_by_role("button", name="Share with all authors").click()
     expect(page.locator("#toast")).to_have_text("Resources changed: 2")
+    expect(page.locator("#actions")).to_be_hidden()
     assert [school.admin.read(key)["shared"] for key in own] == [True, True]

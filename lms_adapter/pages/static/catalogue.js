@@ -29,7 +29,9 @@ function stored(use) {
 function startSelecting() {
   const [search, dialog, everything] = [form.dataset.search, $("#relabel"), $("#all")];
   const before = stored((storage) => JSON.parse(storage.getItem(KEPT)));
-  const chosen = new Map(before?.search === search ? before.chosen : []); // by id, whether it can be changed
+  const isDone = before?.isSent && $("#toast p"); // one that was refused is kept, to be tried again
+  const chosen = new Map(before?.search === search && !isDone ? before.chosen : []); // by id, whether it can be changed
+  const keep = (isSent) => stored((to) => to.setItem(KEPT, JSON.stringify({ search, chosen: [...chosen], isSent })));
   const boxes = () => all(".result [name=id]");
   const choose = (box, on) => (on ? chosen.set(box.value, "changeable" in box.dataset) : chosen.delete(box.value));
 
@@ -42,7 +44,7 @@ function startSelecting() {
     $("#count").textContent = everything.checked ? allWords : words.replace("#", chosen.size);
     $("#actions").hidden = !everything.checked && !chosen.size;
     for (const each of all("[data-changes]")) each.hidden = !everything.checked && ![...chosen.values()].includes(true);
-    stored((storage) => storage.setItem(KEPT, JSON.stringify({ search, chosen: [...chosen] })));
+    keep(false);
   }
 
   form.addEventListener("change", ({ target }) => {
@@ -81,7 +83,7 @@ function startSelecting() {
     }
     if (form.ariaBusy) return event.preventDefault();
     form.ariaBusy = "true";
-    stored((storage) => storage.removeItem(KEPT));
+    keep(true);
   });
   addEventListener("pageshow", () => ((form.ariaBusy = null), show()));
   show();
