@@ -34,6 +34,7 @@ def test_a_teacher_browses_filters_and_is_led_out_of_an_empty_result(site):
     expect(page.get_by_text("Сколько клеток образуется").and_(page.locator("h3 a, .snippet"))).to_have_count(1)
     assert_usable(page)
 
+    page.reload()  # a refresh keeps a curriculum open if it was the only one for a moment
     filters.get_by_text("motion").click()
     for name in ("机械运动", "运动的描述", "2020"):
         filters.get_by_role("link", name=f"{name} 1").click()
