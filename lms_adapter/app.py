@@ -42,7 +42,6 @@ def create_app(settings: Settings) -> APIFlask:
     problems.register(app)
     openapi.register(app)
     rendering.register(app)
-    app.jinja_env.globals["has_page"] = app.blueprints.__contains__
     app.register_blueprint(signin.blueprint)
     for package in (api, pages):
         for found in iter_modules(package.__path__, f"{package.__name__}."):

@@ -56,7 +56,9 @@ def translations() -> dict[str, dict[str, str]]:
 
 @cache
 def _messages() -> list[tuple[re.Pattern[str], dict[str, str]]]:
-    rows = (row for path in sorted(_FOLDER.glob("messages*.csv")) for row in _rows(path))
+    """The most particular first, since a placeholder matches anything."""
+    found = (row for path in sorted(_FOLDER.glob("messages*.csv")) for row in _rows(path))
+    rows = sorted(found, key=lambda row: -len(re.sub(r"%\(\w+\)s", "", row["en"])))
     return [(re.compile(_PLACEHOLDER.sub(r"(?P<\1>.{1,300}?)", re.escape(row["en"]))), row) for row in rows]
 
 

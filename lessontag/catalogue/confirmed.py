@@ -36,7 +36,7 @@ def take_examples(
     catalogue: Catalogue, records: Sequence[Record], cataloguer: Actor | None, course: str | None
 ) -> Taken:
     """Store those that have a text and a label. With a cataloguer they become resources too."""
-    usable = {str(r.id): r for r in records if r.text and (r.subject or r.ages or r.audience or r.points)}
+    usable = {str(r.id): r for r in records if r.teaches}
     if not usable:
         raise InvalidError("No record has both a text and a label that can be used, so nothing was stored.")
     now = time.time()

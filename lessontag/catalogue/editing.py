@@ -33,6 +33,8 @@ def change_details(catalogue: Catalogue, actor: Actor, resource_id: int, changes
         if "course" in values:
             course = values.pop("course")
             values["course_id"] = course and usable_course_id(connection, actor, row.source_id, course)
+        if values.get("year", 0) is None:
+            values["year"] = time.gmtime(row.created_at).tm_year
         if changed := store_details(catalogue, connection, row, values):
             record_details(connection, actor, row, changed)
 

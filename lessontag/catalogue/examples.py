@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, exists, func, select, true
 
 from lessontag.ages import parse_range
 from lessontag.catalogue.database import upsert
-from lessontag.catalogue.tables import examples, labels, resources, texts
+from lessontag.catalogue.tables import changes, examples, labels, resources, texts
 from lessontag.errors import NotFoundError
 from lessontag.tagging.labelled.rows import text_id
 from lessontag.tagging.learning.example import Taught
@@ -68,7 +68,10 @@ def taught_subjects(connection: Connection) -> list[str]:
 
 
 def last_decision(connection: Connection) -> float | None:
-    found: float | None = connection.scalar(select(func.max(labels.c.decided_at)).where(_DECIDED))
+    """Undoing one counts, so that a model that has learnt it is replaced."""
+    decided = connection.scalar(select(func.max(labels.c.decided_at)).where(_DECIDED))
+    undone = connection.scalar(select(func.max(changes.c.undone_at)).where(changes.c.kind == "labels"))
+    found: float | None = decided and max(decided, undone or 0)
     return found
 
 

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from lessontag.catalogue import jobs, parts
 from lessontag.catalogue.access import Actor, can_change
+from lessontag.catalogue.changes import record_details
 from lessontag.catalogue.courses import usable_course_id
 from lessontag.catalogue.database import upsert
 from lessontag.catalogue.files import IncomingFile
@@ -157,7 +158,7 @@ class _Intake:
 
     def _update(self, rows: dict[int, dict[str, Any]]) -> dict[int, int | LessontagError]:
         query = (
-            select(resources.c.id, resources.c.external_id, resources.c.file_digest, resources.c.kind)
+            select(resources)
             .add_columns(can_change(self._actor).label("allowed"))
             .where(resources.c.source_id == self._actor.source_id)
             .where(resources.c.external_id.in_({row["external_id"] for row in rows.values()}))
@@ -174,6 +175,7 @@ class _Intake:
                 outcomes[place] = ForbiddenError(f"The external id '{row['external_id']}' belongs to someone else.")
             else:
                 values = {name: row[name] for name in (*DETAILS, "course_id") if row[name] is not None}
+                record_details(self._connection, self._actor, found, values, "version")
                 values |= {name: row[name] for name in _OF_CONTENT}
                 self._connection.execute(
                     update(resources).filter_by(id=found.id).values(error=None, needs_ocr=False, **values)

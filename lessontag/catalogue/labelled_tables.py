@@ -53,9 +53,7 @@ def preview_teaching(
     connection: Connection, shelf: Shelf, read: Sequence[Record], curriculum: str | None, meant: Mapping[str, str]
 ) -> Teaching:
     found = resolve_points(read, shelf, curriculum, meant)
-    records = [
-        each for each in found.records if each.text and (each.subject or each.ages or each.audience or each.points)
-    ]
+    records = [each for each in found.records if each.teaches]
     known = {None, *shelf.subjects(), *taught_subjects(connection)}
     subjects = Counter(str(record.subject) for record in records if record.subject not in known)
     replaced = sum(

@@ -18,7 +18,13 @@ def suggest_points(shelf: Shelf, typed: str, curriculum: str = "", subject: str 
     for each in map(shelf.get, names if words else ()):
         for key, point in _names(each):
             if words[0] in key and all(word in key for word in words):
-                rank = (each.built_in, point.subject != subject, not key.startswith(words[0]), len(key))
+                rank = (
+                    each.built_in,
+                    point.subject != subject,
+                    point.subject == "other",
+                    not key.startswith(words[0]),
+                    len(key),
+                )
                 found.setdefault((each.name, point.id), (rank, each, point))
     return [(each, point) for _, each, point in nsmallest(_OFFERED, found.values(), key=lambda entry: entry[0])]
 

@@ -47,6 +47,10 @@ class Record:
         return None if self.age_min is None else AgeRange(self.age_min, self.age_max)
 
     @property
+    def teaches(self) -> bool:
+        return bool(self.text and (self.subject or self.ages or self.audience or self.points))
+
+    @property
     def context(self) -> Context:
         return Context(title=self.title, filename=self.filename, language=self.language)
 

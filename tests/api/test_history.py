@@ -67,7 +67,9 @@ def test_undo_after_a_new_version_or_on_a_paper_tags_it_again(school):
     before = stored(school, paper), stored(school, question)
     for each in (key, paper):
         admin.correct(each, confirm={"subject": "history"})
-    school.add(EN.text, external_id="a")
+    school.add(EN.text, external_id="a", title="New")
+    version = history(admin, key)[0]
+    assert (version["kind"], version["details"]) == ("version", [{"field": "title", "before": None, "after": "New"}])
     admin.correct(key, reject={"age": {"min": 99}})
     for each in (key, paper):
         undo(admin, each, [entry for entry in history(admin, each) if entry["labels"]][-1])

@@ -122,7 +122,7 @@ def test_a_refusal_is_a_problem_document_that_names_the_cause(school):
         (admin.send("POST", json={"text": "a", "priority": "urgent"}), 422, "backfill"),
         (admin.send("POST", data="[" * 100_000, content_type="application/json"), 400, "JSON"),
         (admin.send("POST", data="words"), 415, "multipart"),
-        (admin.send("GET", "/99999999999999999999999"), 404, "not found"),
+        (admin.send("GET", "/99999999999999999999999"), 404, "not one of Lessontag's"),
         (admin.send("PUT"), 405, "method"),
     ]:
         assert (reply.status_code, reply.json["status"], reply.mimetype) == (status, status, "application/problem+json")

@@ -4,7 +4,7 @@ import re
 import time
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lessontag.errors import UnreadableError
@@ -95,6 +95,7 @@ def test_blackboards_tabbed_upload():
 
 
 @given(QUESTIONS)
+@example([("w:{=w", ["w:w", "w}w"])])
 def test_questions_come_back_as_written(questions):
     def escaped(text):
         return re.sub(r"[\\~=#{}:]", r"\\\g<0>", text)

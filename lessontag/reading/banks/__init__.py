@@ -48,10 +48,12 @@ def _members(data: bytes, filename: str, encoding: str | None) -> Iterable[Membe
     is_table = extension in ("csv", "tsv")
     # Most texts fail each test of their bytes, and are not even decoded.
     readers: list[tuple[bool, Callable[[str], Iterable[Member] | None]]] = [
-        (gift.may_be_gift(opening), partial(gift.gift_questions, is_named=extension == "gift")),
-        (aiken.may_be_aiken(opening), aiken.aiken_questions),
+        (extension != "gift" and aiken.may_be_aiken(opening), aiken.aiken_questions),
         (blackboard.may_be_tabbed(opening), blackboard.tabbed_questions),
-        (is_table or sheet.may_be_csv(opening), partial(sheet.csv_questions, is_named=is_table)),
+        (is_table, partial(sheet.csv_questions, is_named=True)),
+        # After the stricter formats, whose questions may hold braces too.
+        (gift.may_be_gift(opening), partial(gift.gift_questions, is_named=extension == "gift")),
+        (not is_table and sheet.may_be_csv(opening), partial(sheet.csv_questions, is_named=False)),
     ]
     if not (likely := [read for may_be, read in readers if may_be]):
         return None
