@@ -44,8 +44,7 @@ class Pipeline:
         self.stopping = Event()
         self._busy = Lock()
         self.tagger, self._learner = Tagger(), Learner(catalogue)
-        self._opener = Opener(catalogue, self.stopping)
-        self.reader = self._opener.reader
+        self.opener = Opener(catalogue, self.stopping)
         self.catalogue, self._database, self._wake = catalogue, catalogue.database, wake
 
     def drain(self, queue: jobs.Queue) -> None:
@@ -75,7 +74,7 @@ class Pipeline:
         self.stopping.set()
         self._learner.close()
         with self._busy:
-            self.reader.close()
+            self.opener.reader.close()
 
     def step(self, queue: jobs.Queue, *, call_others: bool = False) -> int:
         """Do one claim's work, and return how many resources it held."""
@@ -142,7 +141,7 @@ class Pipeline:
         with suppress(InterruptedError):
             for task in tasks:
                 found = (
-                    _GAVE_UP if claim.attempts > jobs.MOST_ATTEMPTS else self._opener.open(queue, task, folder, rooms)
+                    _GAVE_UP if claim.attempts > jobs.MOST_ATTEMPTS else self.opener.open(queue, task, folder, rooms)
                 )
                 yield task, found
                 characters += len(found.text) if isinstance(found, Document) else 0

@@ -3,6 +3,7 @@ from contextlib import ExitStack, closing
 import hypothesis
 import pytest
 
+from lessontag.reading.capped import CappedReader
 from lessontag.settings import Settings
 from lessontag.tagging.tagger import Tagger
 from tests.running import Service, environment
@@ -30,6 +31,12 @@ def tagger():
     return Tagger()
 
 
+@pytest.fixture(scope="session")
+def reader():
+    with closing(CappedReader(Settings().read_memory_mb)) as found:
+        yield found
+
+
 @pytest.fixture(params=["embedded", "cluster"])
 def addresses(request):
     """Every test that uses this runs twice: on the defaults, and on Postgres and Redis."""
@@ -40,8 +47,9 @@ def addresses(request):
 
 
 @pytest.fixture
-def school(tmp_path, addresses, tagger):
+def school(tmp_path, addresses, tagger, reader):
     with closing(School(Settings(home=tmp_path / "home", max_upload_mb=20, **addresses), tagger)) as found:
+        found.pipeline.opener.reader = reader  # starting one costs more than most tests
         yield found
 
 

@@ -23,7 +23,7 @@ def main(queue: str) -> None:
     work = pipeline()
     if queue == "tagging":
         # Ready before the first upload. The other queues' workers stay small until they are needed.
-        work.reader.start()
+        work.opener.reader.start()
         # A damaged model is reported when there is work. The service stays up, so that it can be set aside.
         with suppress(UnavailableError):
             with work.catalogue.database.reading() as connection:

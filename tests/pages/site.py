@@ -4,6 +4,7 @@ import logging
 from threading import Thread
 
 from axe_playwright_python.sync_playwright import Axe
+from werkzeug import Response
 from werkzeug.serving import make_server
 
 from lessontag.catalogue import accounts
@@ -11,11 +12,20 @@ from lessontag.catalogue import accounts
 WIDE, NARROW = {"width": 1280, "height": 850}, {"width": 380, "height": 760}
 
 
+def buffered(app):
+    """Werkzeug's server leaves a file open if the browser hangs up while it is being sent."""
+
+    def answer(environ, start_response):
+        return Response.from_app(app, environ, buffered=True)(environ, start_response)
+
+    return answer
+
+
 class Site:
     def __init__(self, school, browser):
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         self.school, self._browser, self._contexts = school, browser, []
-        self._server = make_server("127.0.0.1", 0, school.app, threaded=True)
+        self._server = make_server("127.0.0.1", 0, buffered(school.app), threaded=True)
         self.address = f"http://127.0.0.1:{self._server.port}"
         self.faults = []
         """Script errors, breaches of the content security policy and server errors. The fixture expects none."""

@@ -12,7 +12,7 @@ from lessontag.catalogue.examples import add_examples
 from lessontag.tagging.records import Record
 from tests import documents
 from tests.lessons import EN, ZH
-from tests.pages.site import assert_usable
+from tests.pages.site import assert_usable, buffered
 from tests.school import Caller
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -104,7 +104,7 @@ def test_an_admin_adds_a_course_a_person_and_a_key(site):
 def over_https(host, app):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     trustme.CA().issue_cert(host).configure_cert(context)
-    server = make_server(host, 0, app, threaded=True, ssl_context=context)
+    server = make_server(host, 0, buffered(app), threaded=True, ssl_context=context)
     Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     try:
         yield f"https://{host}:{server.port}"

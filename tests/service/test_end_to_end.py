@@ -35,7 +35,7 @@ def test_each_start_prints_a_link_and_a_curl_line_that_work_on_a_free_port(serve
             links.add(service.link)
             uploaded = json.loads(subprocess.run(service.curl, shell=True, capture_output=True, check=True).stdout)
             with Client(service.address) as browser:
-                assert "Drop files here" in browser.get(service.link).text
+                assert "Sign out" in browser.get(service.link).text
                 assert browser.settled(uploaded["id"])["subject"]["id"] == "biology"
                 assert browser.search(age=12)["total"] == count
             assert lessontag(service.env, "invite", "teacher").stdout.startswith(f"{service.address}/signin/")

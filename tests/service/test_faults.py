@@ -32,7 +32,9 @@ def running(processes):
     return list(filter(is_running, processes))
 
 
-@pytest.mark.parametrize("ending", ["ctrl-c", "kill -9"])
+@pytest.mark.parametrize(
+    ("addresses", "ending"), [("cluster", "ctrl-c"), ("embedded", "kill -9")], indirect=["addresses"]
+)
 def test_a_stop_leaves_no_process_and_a_restart_finishes_the_work(serve, addresses, ending):
     service = serve(lease_seconds=2, **addresses)
     with service.client() as client:

@@ -1,11 +1,14 @@
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 import trustme
 
+from lessontag.catalogue import accounts
+from lessontag.settings import Settings
 from tests.lessons import EN
-from tests.running import Client, lessontag
+from tests.running import Client
+from tests.school import School
 from tests.servers import free_port, is_listening, program, wait_for
 
 FORWARDED = {"X-Forwarded-Proto": "https", "X-Forwarded-Prefix": "/elsewhere", "SCRIPT_NAME": "/signin"}
@@ -25,7 +28,7 @@ def nginx(folder, port, upstream):
         http {{ access_log off; {scratch}
             server {{
                 listen 127.0.0.1:{port} ssl; ssl_certificate {folder}/site.pem; ssl_certificate_key {folder}/site.pem;
-                location /tags/ {{ proxy_pass {upstream}; client_max_body_size 201m; }}
+                location /tags/ {{ proxy_pass {upstream}; client_max_body_size 4100m; }}
             }}
         }}""")
     with subprocess.Popen([program("nginx"), "-e", folder / "error.log", "-c", folder / "nginx.conf"]) as process:
@@ -59,10 +62,9 @@ def test_sign_in_and_a_large_upload_behind_nginx_with_https_and_a_sub_path(serve
 
 
 @pytest.mark.parametrize(("proxies", "believed"), [(None, False), ("127.0.0.2", False), ("::1, 127.0.0.0/31", True)])
-def test_forwarded_headers_count_only_from_a_configured_proxy(serve, proxies, believed):
-    service = serve(trusted_proxies=proxies)
-    with Client(service.address) as browser:
-        link = lessontag(service.env, "invite", "teacher").stdout.strip()
-        reply = browser.get(link, headers=FORWARDED, allow_redirects=False)
+def test_forwarded_headers_count_only_from_a_configured_proxy(tmp_path, proxies, believed):
+    with closing(School(Settings(home=tmp_path, trusted_proxies=proxies or ""), None)) as school:
+        token = school.do(accounts.invite, "teacher", None)
+        reply = school.app.test_client().get(f"/signin/{token}", headers=FORWARDED)
     assert reply.headers["Location"] == ("/elsewhere/" if believed else "/")
     assert ("Secure" in reply.headers["Set-Cookie"]) == believed

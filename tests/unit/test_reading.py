@@ -116,7 +116,7 @@ def test_the_reader_outlives_a_file_that_is_past_the_memory_cap_and_its_own_deat
         with pytest.raises(UnreadableError, match="400 MB"):
             reader.read(Request(tmp_path / "huge.txt", "huge.txt", tmp_path), 30)
         assert reader.read(Request(tmp_path / "small.txt", "small.txt", tmp_path), 30).text == "words"
-        (child,) = (found for found in psutil.Process().children() if "lessontag.reading.child" in found.cmdline())
+        child = psutil.Process(reader._child[0].pid)
         child.kill()
         psutil.wait_procs([child])
         assert reader.read(Request(tmp_path / "small.txt", "small.txt", tmp_path), 30).text == "words"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from lessontag.curriculum.national import language_of
+from lessontag.curriculum.national import built_in, language_of
 from lessontag.curriculum.shelf import Shelf
 from lessontag.curriculum.tree import Curriculum
 from lessontag.language.analysis import Analysis
@@ -47,6 +47,9 @@ def _lexicon(language: str) -> Lexicon:
     return Lexicon(shipped(language).vocabulary, topics(language))
 
 
+_shipped_index = cache(PointIndex)  # shared, since training makes a tagger for each model that it checks
+
+
 class Finder:
     def __init__(self) -> None:
         self._indexes: dict[str, PointIndex] = {}
@@ -69,9 +72,9 @@ class Finder:
             context = query.context
             subject = None if context.curriculum else context.subject or query.subject.id
             curricula = shelf.for_text(language, subject) if subject else [shelf.get(context.curriculum or "")]
-            built_in = [self._index(curriculum) for curriculum in curricula if curriculum.built_in]
+            national = [self._index(curriculum) for curriculum in curricula if curriculum.built_in]
             sureness = 1 if context.curriculum or context.subject else query.subject.confidence
-            found = candidates(built_in, query.analysis, context.ages or query.age.ages, sureness)
+            found = candidates(national, query.analysis, context.ages or query.age.ages, sureness)
             rated.append(rate_built_in(version.language(language).points, found))
             for curriculum in curricula:
                 if not curriculum.built_in or version.has_taught(curriculum.name):
@@ -87,6 +90,8 @@ class Finder:
         ]
 
     def _index(self, curriculum: Curriculum) -> PointIndex:
+        if curriculum.built_in and curriculum is built_in(curriculum.name):
+            return _shipped_index(curriculum)
         index = self._indexes.get(curriculum.name)
         if index is None or index.curriculum is not curriculum:
             index = self._indexes[curriculum.name] = PointIndex(curriculum)
