@@ -80,6 +80,8 @@ def load_taught(connection: Connection) -> list[Taught]:
     decisions: defaultdict[int, defaultdict[tuple[str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
     times: dict[int, float] = {}
     query = select(*labels.c["resource_id", "facet", "status", "value", "decided_at"]).where(_DECIDED)
+    # A paper's point is one question's, so the whole paper is no example of it.
+    query = query.join_from(labels, resources).where((labels.c.facet != "point") | (resources.c.kind != "exam"))
     for key, facet, status, value, at in connection.execute(query.order_by(labels.c.decided_at, labels.c.value)):
         decisions[key][facet, status].append(value)
         times[key] = at

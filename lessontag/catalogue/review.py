@@ -20,7 +20,8 @@ _SHOWN = 900  # characters
 
 # The filters that a resource is missing from. The subject comes first, since it decides which points are tried.
 _NEED = (
-    case((resources.c.subject.is_(None), 4), else_=0)
+    case((resources.c.text_digest.is_(None), 0), else_=8)  # with no text, there is little to judge by
+    + case((resources.c.subject.is_(None), 4), else_=0)
     + case((resources.c.age_sure == false(), 2), else_=0)
     + case((resources.c.points.is_(None), 1), else_=0)
 )

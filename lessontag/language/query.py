@@ -62,6 +62,7 @@ def _telling_words(text: str) -> list[str]:
 
 
 def _readings(word: str) -> tuple[tuple[str, ...], ...]:
-    if UNSPACED.match(word) and len(word) > 2:
-        return ((word,), chinese.pairs(word))
+    if UNSPACED.match(word):
+        # Never one of its characters alone: 物理 is not in 合理.
+        return ((word,), chinese.pairs(word)) if len(word) > 2 else ((word,),)
     return tuple((found,) for found in (term(word), *other_terms(word)))

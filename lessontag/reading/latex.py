@@ -29,7 +29,7 @@ def read_latex(source: str) -> Document:
         raise UnreadableError("The LaTeX file is too deeply nested to read.") from None
     except latexwalker.LatexWalkerError, AttributeError, IndexError, KeyError, TypeError, ValueError:
         raise UnreadableError("The LaTeX file is damaged: a command lacks its arguments.") from None
-    text = _APART.sub(" ", text.translate(aside)).replace(APART, "").replace(OWN_MARK, "")
+    text = _APART.sub(" ", text.translate(aside)).replace(APART, "").replace(OWN_MARK, "").replace("^∘", "°")
     # A paragraph's lines are the author's editor's, not the page's.
     paragraphs = (" ".join(each.split()) for each in re.split(rf"\n\s*\n|{ITEM}", text))
     return headed("\n".join(filter(None, paragraphs)))

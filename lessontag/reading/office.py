@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import anydoc
 
-from lessontag.errors import NeedsOcrError, NoTextError
+from lessontag.errors import NeedsOcrError, NoTextError, UnreadableError
 from lessontag.reading.asides import page_headers, text_boxes
 from lessontag.reading.document import Document, Passage, Place
 from lessontag.reading.equations import with_equations
@@ -77,7 +77,7 @@ def _lines(blocks: Iterable[anydoc.Block]) -> Iterator[str]:
         elif block.blocks:
             yield from _lines(block.blocks)
         else:
-            yield block.text or _inline_text(block.content or [])
+            yield _formula(block.text) if block.kind == "math" else block.text or _inline_text(block.content or [])
 
 
 def _marker(family: str, number: int) -> str:
@@ -91,6 +91,20 @@ def _marker(family: str, number: int) -> str:
 
 def _inline_text(inlines: Iterable[anydoc.Inline]) -> str:
     """Pictures' descriptions are left out: in real files they are mostly paths on the author's disk."""
-    return "".join(
-        "\n" if inline.kind == "line_break" else inline.text or _inline_text(inline.content or []) for inline in inlines
-    )
+
+    def text(inline: anydoc.Inline) -> str:
+        if inline.kind == "math":
+            return _formula(inline.text)
+        return "\n" if inline.kind == "line_break" else inline.text or _inline_text(inline.content or [])
+
+    return "".join(map(text, inlines))
+
+
+def _formula(latex: str | None) -> str:
+    """anydoc gives Word's equations in LaTeX, which their author never typed."""
+    from lessontag.reading.latex import read_latex
+
+    try:
+        return read_latex(f"${latex}$").text if latex and "\\" in latex else latex or ""
+    except UnreadableError:
+        return latex or ""

@@ -162,3 +162,9 @@ def test_a_wrong_search_names_the_cause(school):
     ]:
         reply = school.admin.send("GET", query_string=query)
         assert (reply.status_code, cause in reply.json["detail"]) == (422, True), reply.text
+
+
+def test_a_chinese_word_is_not_found_by_one_of_its_characters(school):
+    wanted = school.add("物理学研究物质的运动。")
+    school.add("这个定理很合理，植物也一样。")
+    assert school.admin.found(q="物理") == [wanted]

@@ -216,3 +216,9 @@ def test_a_person_s_choice_of_version_stands(school):
     use(school, 0)
     (school.catalogue.model_folder(1) / "contents.json").write_text("{")
     assert ("missing or damaged" in use(school, 1).text, models(school)["live"]) == (True, 0)
+
+
+def test_a_point_on_a_whole_paper_is_no_example(school):
+    paper = school.add("Physics test\n1. What is the unit of force?\n2. Calculate the speed.\n3. Why does ice float?")
+    school.admin.correct(paper, confirm={"subject": "physics", "points": ["china-physics:1.1.1"]})
+    assert [(each.record.subject, each.record.points) for each in school.do(load_taught)] == [("physics", None)]

@@ -143,3 +143,8 @@ def test_a_senior_school_s_labels_do_not_make_other_texts_senior():
     others = [Taught(r) for r in knowledge_base.check_texts("en") if r.ages and not 14 <= r.ages.min < 18]
     version = train([Taught(replace(record, weight=5)) for record in senior], SHELF)
     assert checking.tally(version, others, SHELF).right >= checking.tally(Version(), others, SHELF).right - 1
+
+
+def test_one_example_does_not_lower_the_bar_for_a_whole_curriculum():
+    version = train([Taught(Record(1, ZH.text, points=("china-physics:1.1.1",)))], Shelf())
+    assert version.points("china-physics").apply_best_from > 0.58

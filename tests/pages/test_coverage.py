@@ -20,7 +20,7 @@ def test_a_teacher_sees_a_course_s_gaps_and_what_fills_them_and_then_an_exam_s(s
     page = site.visit("/coverage", "author", ["8a"])
     expect(page.locator(".choices a")).to_have_text([details["title"], "Spring test"])
     page.get_by_role("link", name="Year 9").click()
-    expect(page.get_by_role("heading", name="Points covered")).to_have_text("Points covered: 1 of 3 33%")
+    expect(page.get_by_role("heading", name="Points covered")).to_have_text("Points covered: 1 of 3 (33%)")
     expect(page.locator(".points > li")).to_have_text(
         [
             "Distance Nothing in the catalogue fills this gap",

@@ -192,3 +192,12 @@ def test_a_damaged_compound_file_gives_text_or_a_refusal(place, wrong):
     data = old_word(f"\x13{PINYIN}\x15\r")
     with suppress(UnreadableError):
         assert text(data[:place] + wrong + data[place + len(wrong) :])
+
+
+def test_a_word_equation_reads_as_it_would_be_typed():
+    space = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
+    parts = "<m:num><m:r><m:t>λ</m:t></m:r></m:num><m:den><m:r><m:t>a+1</m:t></m:r></m:den>"
+    document = docx.Document()
+    document.add_paragraph("Find ")._p.append(docx.oxml.parse_xml(f"<m:oMath {space}><m:f>{parts}</m:f></m:oMath>"))
+    document.save(file := io.BytesIO())
+    assert read_document(file.getvalue(), "a.docx").text == "Find λ/(a+1)"

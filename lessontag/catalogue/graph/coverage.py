@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, false, select
 
-from lessontag.ages import AgeRange, parse_range
+from lessontag.ages import ADULT, AgeRange, parse_range, stage_span
 from lessontag.catalogue.access import Actor, can_see
 from lessontag.catalogue.curricula import find_curriculum
 from lessontag.catalogue.filters import Filters, conditions
@@ -16,7 +16,7 @@ from lessontag.catalogue.graph.network import Node, node_of
 from lessontag.catalogue.graph.scope import SURE_POINT, Scope, countable, find_holder
 from lessontag.catalogue.graph.tally import Tally
 from lessontag.catalogue.parts import is_cut
-from lessontag.catalogue.resources import get_resource, load_resources
+from lessontag.catalogue.resources import Resource, get_resource, load_resources
 from lessontag.catalogue.store import Catalogue
 from lessontag.catalogue.tables import labels, resources
 from lessontag.curriculum.shelf import Shelf
@@ -75,14 +75,13 @@ def coverage(
     """Of the scope's course, or of a resource with its parts. `age` is a range or `all`; by default, the course's."""
     if (scope.course is None) == (resource_id is None):
         raise InvalidError("Give either a course or a resource.")
-    if resource_id is not None:
-        get_resource(catalogue, actor, resource_id)
+    own_ages = None if resource_id is None else _stage_ages(get_resource(catalogue, actor, resource_id))
     with catalogue.database.reading() as connection:
         shelf = catalogue.shelf(connection)
         tree = find_curriculum(shelf, scope.curriculum)
         course, inside = find_holder(connection, actor, scope, resource_id)
         course_ages = AgeRange(course.age_min, course.age_max) if course and course.age_min is not None else None
-        ages = None if age == "all" else parse_range(age) if age else course_ages
+        ages = None if age == "all" else parse_range(age) if age else course_ages or own_ages
 
         query = select(*resources.c["id", "points", "kind", "number"]).where(inside, *countable(actor))
         rows = connection.execute(query.order_by(*resources.c["parent_id", "position", "id"])).all()
@@ -117,6 +116,14 @@ def coverage(
         resources_outside_age=[mentions[key] for key in outside[:MOST_OUTSIDE]],
         resources_outside_age_total=len(outside),
     )
+
+
+def _stage_ages(paper: Resource) -> AgeRange | None:
+    """A paper may examine all that its school stage teaches, and not only its own year's points."""
+    if paper.kind != "exam" or not paper.age or paper.age.status not in SURE:
+        return None
+    spans = [stage_span(stage, paper.language) for stage in paper.age.ages.stages(paper.language)]
+    return AgeRange(spans[0][0], spans[-1][1]) if spans[-1][1] <= ADULT else None
 
 
 def _is_taught(point: Point, ages: AgeRange | None) -> bool:

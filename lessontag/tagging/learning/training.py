@@ -101,7 +101,13 @@ def _teach(curriculum: Curriculum, pairs: Sequence[tuple[Taught, Lesson]]) -> Po
     index = PointIndex(curriculum)
     profiles = Profiles(index, lexicon_for(curriculum))
     strangers = _strangers([_analysis(each) for each, _ in pairs[:: max(1, len(pairs) // _SAMPLED)]])
-    return teach_points(index, profiles, [lesson for _, lesson in pairs], lambda at: _analysis(pairs[at][0]), strangers)
+    model = teach_points(
+        index, profiles, [lesson for _, lesson in pairs], lambda at: _analysis(pairs[at][0]), strangers
+    )
+    # Its low thresholds suit a text that is surely of some taught point, which few are until many points are taught.
+    taught = len({key for _, lesson in pairs for key in lesson.confirmed}) / len(index.points)
+    least = PointModel.untaught().apply_from * (1 - 2 * taught)
+    return replace(model, apply_from=max(model.apply_from, least), apply_best_from=max(model.apply_best_from, least))
 
 
 def _strangers(texts: Sequence[Analysis]) -> list[Analysis]:

@@ -104,9 +104,19 @@ function count() {
   summary.textContent = total > 1 ? summary.dataset.text.replace("{done}", done).replace("{total}", total) : "";
 }
 
-// The list outlasts a visit to one of its resources.
+// The list outlasts a visit to another page. A frame may be refused storage.
+function kept() {
+  try {
+    return sessionStorage;
+  } catch {
+    return { getItem: () => null, setItem() {} };
+  }
+}
+
 function remember() {
-  history.replaceState({ [KEPT]: [...list.querySelectorAll("[data-id]")].map((card) => card.dataset.id) }, "");
+  const ids = [...list.querySelectorAll("[data-id]")].map((card) => card.dataset.id);
+  history.replaceState({ [KEPT]: ids }, "");
+  kept().setItem(KEPT, JSON.stringify(ids));
 }
 
 async function filesOf(entry) {
@@ -144,7 +154,7 @@ document.addEventListener("drop", async (event) => {
 });
 addEventListener("beforeunload", (event) => sending && event.preventDefault());
 
-for (const id of history.state?.[KEPT] ?? []) {
+for (const id of history.state?.[KEPT] ?? JSON.parse(kept().getItem(KEPT)) ?? []) {
   Object.assign(list.appendChild(document.createElement("li")).dataset, { id, waiting: "" });
 }
 watch(0);
