@@ -49,10 +49,11 @@ def lock_families(connection: Connection, ids: Collection[int]) -> None:
     connection.execute(select(resources.c.id).where(resources.c.id.in_(roots)).order_by("id").with_for_update())
 
 
-def below(parent_ids: Collection[int]) -> ColumnElement[bool]:
-    """The parts of these resources, and their parts."""
+def below(parent_ids: Collection[int], *, inclusive: bool = False) -> ColumnElement[bool]:
+    """The parts of these resources, and their parts; if `inclusive`, themselves too."""
     part = resources.alias()
-    found = select(part.c.id).where(part.c.parent_id.in_(parent_ids)).cte(recursive=True, nesting=True)
+    first = (part.c.id if inclusive else part.c.parent_id).in_(parent_ids)
+    found = select(part.c.id).where(first).cte(recursive=True, nesting=True)
     found = found.union_all(select(part.c.id).where(part.c.parent_id == found.c.id))
     return resources.c.id.in_(select(found.c.id))
 

@@ -69,4 +69,4 @@ def find_holder(
         course = find_course(connection, actor, scope)
         return course, resources.c.course_id == course.id
     query = select(courses).join_from(resources, courses).where(resources.c.id == resource_id, can_see(actor))
-    return connection.execute(query).first(), or_(resources.c.id == resource_id, below([resource_id]))
+    return connection.execute(query).first(), below([resource_id], inclusive=True)
