@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from heapq import nlargest
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, false, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, false, func, select
 
 from lessontag.ages import ADULT, AgeRange, parse_range, stage_span
 from lessontag.catalogue.access import Actor, can_see
@@ -92,7 +92,14 @@ def coverage(
 
         misfit = _outside(ages, shelf)
         gaps = [f"{tree.name}:{key}" for key in taught if not tally.counts[key]][:MOST_GAPS_FILLED]
-        fillers = _fillers(connection, gaps, [*countable(actor), inside.is_not(True), misfit.is_not(True)])
+        # Each gap is a query of its own, so "not from this upload" must be cheap to plan.
+        upload = func.coalesce(resources.c.root_id, resources.c.id)
+        own = (
+            inside
+            if resource_id is None
+            else upload == connection.scalar(select(upload).where(resources.c.id == resource_id))
+        )
+        fillers = _fillers(connection, gaps, [*countable(actor), own.is_not(True), misfit.is_not(True)])
         query = select(resources.c.id).where(inside, can_see(actor), _outside(course_ages or ages, shelf))
         if resource_id is None:
             query = query.where(~is_cut())  # its paper stands for it
