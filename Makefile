@@ -3,7 +3,7 @@ PYTHON ?= $(shell command -v python$(VERSION) || echo python3)
 CORPORA ?= ../shared/corpora
 BIN := .venv/bin
 
-.PHONY: run demo ocr test lint models bench lock
+.PHONY: run demo ocr test pytest lint models bench lock
 
 run: .venv/run.stamp  ## Start the service on the embedded defaults
 	@exec $(BIN)/lessontag serve $(ARGS)
@@ -14,9 +14,11 @@ demo: .venv/run.stamp  ## Add the sample lessons
 ocr:  ## Add OCR, for scans and photos; the service may be running
 	@sh lessontag/reading/ocr/install.sh
 
-test: lint  ## Lint, then run every test
+test: lint pytest  ## Lint, then run every test
+
+pytest: .venv/dev.stamp
 	@sh tests/install-servers.sh
-	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 from contextlib import ExitStack, closing
 
 import hypothesis
@@ -12,6 +13,7 @@ from tests.servers import Postgres, Redis
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 hypothesis.settings.load_profile("seeded")
+gc.set_threshold(100_000)  # the models are millions of objects, which each collection would go through
 
 
 @pytest.fixture(scope="session")

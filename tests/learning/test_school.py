@@ -67,6 +67,7 @@ def test_corrections_go_live_by_themselves_and_can_be_rolled_back(school):
     assert not school.do(versions.corrections_are_due, 0)
 
 
+@pytest.mark.parametrize("addresses", ["embedded"], indirect=True)
 def test_a_model_that_careless_corrections_spoil_does_not_go_live(school):
     lessons = [record.text for record in knowledge_base.check_texts("en")]
     correct_all(school, lessons[:20], subject="computing", age={"min": 18})
@@ -76,6 +77,7 @@ def test_a_model_that_careless_corrections_spoil_does_not_go_live(school):
     assert not school.do(versions.corrections_are_due, 0)
 
 
+@pytest.mark.parametrize("addresses", ["cluster"], indirect=True)
 def test_from_fifty_labels_some_are_held_out_and_must_do_as_well(school):
     correct_all(school, texts("boats", 50), subject="geography")
     held_out = learn(school)["checks"][1]
@@ -199,6 +201,7 @@ def test_each_course_has_its_own_copy_of_a_bank_and_the_last_deletion_takes_the_
         assert len(school.do(load_taught)) == left
 
 
+@pytest.mark.parametrize("addresses", ["embedded"], indirect=True)
 def test_a_later_table_outranks_a_catalogued_row_and_keeps_labels_that_it_has_no_column_for(school):
     train_on(school, f'Question,Subject,Age\n"{EN.text}",Physics,11-12\n', "bank.csv", catalogue="true")
     train_on(school, f'Question,Age\n"{EN.text}",16-17\n', "ages.csv")

@@ -1,7 +1,10 @@
+import pytest
+
 from tests.learning.material import texts
 from tests.servers import wait_for
 
 
+@pytest.mark.parametrize("addresses", ["cluster"], indirect=True)
 def test_running_workers_learn_from_corrections_and_follow_a_rollback(serve, addresses):
     service = serve(**addresses, learn_after_seconds=1)
     workers = {service.part(queue).pid for queue in ("tagging", "long")}
